@@ -1,0 +1,174 @@
+//! Polyphase windowed-sinc resampling. Output sample n lies exactly at time n / rate, with no delay and
+//! no drift, and chunking never changes a sample. Block-FFT resamplers give neither guarantee for every rate.
+
+use std::collections::HashMap;
+use std::f64::consts::PI;
+use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
+
+use multiversion::multiversion;
+
+use super::vector::{LANES, across};
+
+/// Half the filter's length, in periods of the lower rate. With the next two: flat to 0.85 of Nyquist,
+/// and 65 dB down from 1.07 of it.
+const HALF_WIDTH: f64 = 20.0;
+const CUTOFF: f64 = 0.96;
+const KAISER_BETA: f64 = 6.5;
+/// Rates with no small common ratio use the nearest earlier of this many phases.
+const MAX_PHASES: u64 = 1024;
+/// Taps are taken in blocks of several registers, which hides the latency of the additions.
+const BLOCK: usize = 2 * LANES;
+
+struct Filter {
+    /// The rates' ratio in lowest terms: `up` outputs for every `down` inputs.
+    up: u64,
+    down: u64,
+    phases: u64,
+    taps: usize,
+    coefficients: Vec<f32>,
+}
+
+impl Filter {
+    fn design(from_hz: u32, to_hz: u32) -> Self {
+        let divisor = gcd(from_hz, to_hz);
+        let (up, down) = (u64::from(to_hz / divisor), u64::from(from_hz / divisor));
+        let scale = (up as f64 / down as f64).min(1.0);
+        let taps = ((2.0 * HALF_WIDTH / scale).ceil() as usize).next_multiple_of(BLOCK);
+        let (phases, half) = (up.min(MAX_PHASES), (taps / 2) as f64);
+        let mut coefficients = Vec::with_capacity(phases as usize * taps);
+        for phase in 0..phases {
+            let kernel: Vec<f64> = (0..taps)
+                .map(|tap| {
+                    let distance = tap as f64 - (half - 1.0) - phase as f64 / phases as f64;
+                    let angle = PI * CUTOFF * scale * distance;
+                    let sinc = if angle == 0.0 { 1.0 } else { angle.sin() / angle };
+                    sinc * bessel_i0(KAISER_BETA * (1.0 - (distance / half).powi(2)).max(0.0).sqrt())
+                })
+                .collect();
+            let gain: f64 = kernel.iter().sum();
+            coefficients.extend(kernel.iter().map(|weight| (weight / gain) as f32));
+        }
+        Self { up, down, phases, taps, coefficients }
+    }
+
+    /// Streams of the same rates share one table, for as long as any of them lives.
+    fn shared(from_hz: u32, to_hz: u32) -> Arc<Self> {
+        type Tables = HashMap<(u32, u32), Weak<Filter>>;
+        static TABLES: LazyLock<Mutex<Tables>> = LazyLock::new(Mutex::default);
+        let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+        tables.get(&(from_hz, to_hz)).and_then(Weak::upgrade).unwrap_or_else(|| {
+            let filter = Arc::new(Self::design(from_hz, to_hz));
+            tables.retain(|_, table| table.strong_count() > 0);
+            tables.insert((from_hz, to_hz), Arc::downgrade(&filter));
+            filter
+        })
+    }
+}
+
+fn gcd(a: u32, b: u32) -> u32 {
+    if b == 0 { a } else { gcd(b, a % b) }
+}
+
+fn bessel_i0(x: f64) -> f64 {
+    (1..20).rev().fold(1.0, |sum, k| 1.0 + sum * (x / f64::from(2 * k)).powi(2))
+}
+
+/// Converts one stream between two rates. n inputs give ceil(n * to / from) outputs.
+pub struct Resampler {
+    /// None where the rates are equal.
+    filter: Option<Arc<Filter>>,
+    /// Begins at the first tap of the next output.
+    waiting: Vec<f32>,
+    /// How far the next output lies past an input sample, in units of 1 / up.
+    fraction: u64,
+}
+
+impl Resampler {
+    /// Both rates must be positive.
+    pub fn new(from_hz: u32, to_hz: u32) -> Self {
+        let filter = (from_hz != to_hz).then(|| Filter::shared(from_hz, to_hz));
+        let lead = filter.as_ref().map_or(0, |filter| filter.taps / 2 - 1);
+        Self { filter, waiting: vec![0.0; lead], fraction: 0 }
+    }
+
+    /// Input samples that must follow a moment before the output for that moment comes.
+    pub fn lookahead_samples(&self) -> usize {
+        self.filter.as_ref().map_or(0, |filter| filter.taps / 2)
+    }
+
+    /// Appends the outputs that `samples` completes.
+    pub fn push(&mut self, samples: &[f32], out: &mut Vec<f32>) {
+        let Some(filter) = &self.filter else { return out.extend_from_slice(samples) };
+        for part in samples.chunks(4096) {
+            self.waiting.extend_from_slice(part);
+            let used = convolve(filter, &self.waiting, &mut self.fraction, out);
+            self.waiting.drain(..used);
+        }
+    }
+
+    /// Appends the remaining outputs, and starts a new stream.
+    pub fn finish(&mut self, out: &mut Vec<f32>) {
+        let Some(filter) = &self.filter else { return };
+        self.waiting.resize(self.waiting.len() + filter.taps / 2, 0.0);
+        convolve(filter, &self.waiting, &mut self.fraction, out);
+        self.waiting.clear();
+        self.waiting.resize(filter.taps / 2 - 1, 0.0);
+        self.fraction = 0;
+    }
+}
+
+/// Returns how many inputs no later output needs.
+#[multiversion(targets("x86_64+avx2+fma"))]
+fn convolve(filter: &Filter, input: &[f32], fraction: &mut u64, out: &mut Vec<f32>) -> usize {
+    let (whole_step, part_step) = ((filter.down / filter.up) as usize, filter.down % filter.up);
+    let mut position = 0;
+    while let Some(window) = input.get(position..position + filter.taps) {
+        let phase = if filter.phases == filter.up { *fraction } else { *fraction * filter.phases / filter.up };
+        let kernel = &filter.coefficients[phase as usize * filter.taps..][..filter.taps];
+        let mut sums = [0.0; BLOCK];
+        for (samples, weights) in window.as_chunks::<BLOCK>().0.iter().zip(kernel.as_chunks::<BLOCK>().0) {
+            for lane in 0..BLOCK {
+                sums[lane] += samples[lane] * weights[lane];
+            }
+        }
+        out.push(across(std::array::from_fn(|lane| sums[lane] + sums[lane + LANES])));
+        *fraction += part_step;
+        let carry = *fraction >= filter.up;
+        *fraction -= u64::from(carry) * filter.up;
+        position += whole_step + usize::from(carry);
+    }
+    position
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn tone(hz: f64, rate_hz: u32) -> Vec<f32> {
+        (0..rate_hz).map(|n| (2.0 * PI * hz * f64::from(n) / f64::from(rate_hz)).sin() as f32).collect()
+    }
+
+    fn resampled(samples: &[f32], from_hz: u32, to_hz: u32, chunk: usize) -> Vec<f32> {
+        let (mut resampler, mut out) = (Resampler::new(from_hz, to_hz), Vec::new());
+        samples.chunks(chunk).for_each(|part| resampler.push(part, &mut out));
+        resampler.finish(&mut out);
+        out
+    }
+
+    #[test]
+    fn a_tone_keeps_its_phase_and_length_at_any_rate() {
+        for (from_hz, to_hz) in [(16000, 8000), (44100, 8000), (44101, 8000), (192_000, 8000), (8000, 16000)] {
+            let out = resampled(&tone(3000.0, from_hz), from_hz, to_hz, 333);
+            assert_eq!(out, resampled(&tone(3000.0, from_hz), from_hz, to_hz, usize::MAX));
+            assert_eq!(out.len(), to_hz as usize);
+            let errors = out.iter().zip(tone(3000.0, to_hz)).skip(100).take(7000).map(|(a, b)| (a - b).abs());
+            assert!(errors.fold(0.0, f32::max) < 2e-3, "from {from_hz} Hz");
+        }
+    }
+
+    #[test]
+    fn a_tone_above_nyquist_does_not_alias() {
+        let out = resampled(&tone(4400.0, 48000), 48000, 8000, 960);
+        assert!(out[100..7900].iter().all(|sample| sample.abs() < 1e-3));
+    }
+}

@@ -1,0 +1,80 @@
+//! Building blocks that the compiler turns into SIMD code. They are inlined into callers marked
+//! `#[multiversion]`, which picks the instruction set at run time.
+
+/// Independent accumulators in a reduction: one AVX2 register, or two of SSE or NEON.
+pub const LANES: usize = 8;
+
+/// The instruction set that the kernels use on this processor.
+pub fn simd_level() -> &'static str {
+    #[cfg(target_arch = "x86_64")]
+    return if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("fma") { "avx2" } else { "sse2" };
+    #[cfg(not(target_arch = "x86_64"))]
+    return if cfg!(target_arch = "aarch64") { "neon" } else { "portable" };
+}
+
+/// The sum of `term(a[i], b[i])` over two slices of equal length.
+#[inline(always)]
+pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+    let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let mut sums = [0.0; LANES];
+    for (a, b) in a_lanes.iter().zip(b_lanes) {
+        for lane in 0..LANES {
+            sums[lane] += term(a[lane], b[lane]);
+        }
+    }
+    a_rest.iter().zip(b_rest).fold(across(sums), |sum, (&a, &b)| sum + term(a, b))
+}
+
+/// The sum of one register's lanes.
+#[inline(always)]
+pub fn across(lanes: [f32; LANES]) -> f32 {
+    // Kept opaque, or the optimiser narrows the caller's loop to the shape of this tree.
+    let v = std::hint::black_box(lanes);
+    ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]))
+}
+
+/// The sum of `values`.
+#[inline(always)]
+pub fn sum(values: &[f32]) -> f32 {
+    sum_pairs(values, values, |x, _| x)
+}
+
+/// The inner product of two slices of equal length.
+#[inline(always)]
+pub fn dot(a: &[f32], b: &[f32]) -> f32 {
+    sum_pairs(a, b, |a, b| a * b)
+}
+
+/// The natural logarithm of a positive, normal `x`, within 3e-6. Unlike `f32::ln`, it vectorises.
+#[inline(always)]
+pub fn ln(x: f32) -> f32 {
+    // x = m * 2^e with m in [sqrt(1/2), sqrt(2)), and ln m = 2 atanh((m - 1) / (m + 1)).
+    let bits = x.to_bits() as i32;
+    let exponent = bits.wrapping_sub(std::f32::consts::FRAC_1_SQRT_2.to_bits() as i32) >> 23;
+    let mantissa = f32::from_bits(bits.wrapping_sub(exponent << 23) as u32);
+    let s = (mantissa - 1.0) / (mantissa + 1.0);
+    let z = s * s;
+    s * (2.0 + z * (2.0 / 3.0 + z * (2.0 / 5.0 + z * (2.0 / 7.0)))) + exponent as f32 * std::f32::consts::LN_2
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn ln_matches_the_standard_library() {
+        for step in -2500..2500 {
+            let x = 1.01_f32.powi(step);
+            assert!((f64::from(ln(x)) - f64::from(x).ln()).abs() < 3e-6, "ln({x})");
+        }
+    }
+
+    #[test]
+    fn sums_cover_lengths_that_are_no_multiple_of_the_lanes() {
+        for n in 0..40_usize {
+            let values: Vec<f32> = (1..=n).map(|i| i as f32).collect();
+            assert_eq!(sum(&values), (n * (n + 1) / 2) as f32);
+            assert_eq!(dot(&values, &values), (n * (n + 1) * (2 * n + 1) / 6) as f32);
+        }
+    }
+}

@@ -1,0 +1,110 @@
+//! The anger paper's log-mel set: 40 bands and energy from 25 ms frames, and their deltas.
+
+use multiversion::multiversion;
+
+use super::deltas::{Deltas, REACH};
+use super::set::{FeatureConfig, RowSource};
+use crate::dsp::framer::Framer;
+use crate::dsp::mel::{FilterBank, corners_hz};
+use crate::dsp::spectrum::{PowerSpectrum, hamming};
+use crate::dsp::vector;
+
+/// Mel bands in a frame.
+pub const BANDS: usize = 40;
+/// Values in a frame before deltas: the bands, then energy.
+pub const STATIC: usize = BANDS + 1;
+/// The length of a frame, as in both papers.
+pub const FRAME_MS: u32 = 25;
+const LOWEST_HZ: f64 = 20.0;
+/// Added before the logarithm. It lies under the quantisation noise of 16-bit audio.
+const FLOOR: f32 = 1e-10;
+
+/// One frame's natural logarithms of band power and, last, of mean square. The frame's mean is removed first.
+pub type MelFrame = [f32; STATIC];
+
+/// Analyses single frames.
+pub struct MelAnalyser {
+    frame_samples: usize,
+    spectrum: PowerSpectrum,
+    bank: FilterBank,
+}
+
+impl MelAnalyser {
+    /// For audio at `rate_hz`.
+    pub fn new(rate_hz: u32) -> Self {
+        let frame_samples = (rate_hz * FRAME_MS / 1000) as usize;
+        let spectrum = PowerSpectrum::new(hamming(frame_samples));
+        let corners = corners_hz(BANDS, LOWEST_HZ, f64::from(rate_hz) / 2.0);
+        let bank = FilterBank::triangles(&corners, rate_hz, spectrum.fft_size(), |hz| hz);
+        Self { frame_samples, spectrum, bank }
+    }
+
+    /// The samples in a frame.
+    pub fn frame_samples(&self) -> usize {
+        self.frame_samples
+    }
+
+    /// `frame` holds [`Self::frame_samples`] samples.
+    pub fn analyse(&mut self, frame: &[f32]) -> MelFrame {
+        analyse(self, frame)
+    }
+}
+
+#[multiversion(targets("x86_64+avx2+fma"))]
+fn analyse(analyser: &mut MelAnalyser, frame: &[f32]) -> MelFrame {
+    let mut values = [0.0; STATIC];
+    let mean = vector::sum(frame) / frame.len() as f32;
+    values[BANDS] = vector::sum_pairs(frame, frame, |x, _| (x - mean) * (x - mean)) / frame.len() as f32;
+    analyser.bank.apply(analyser.spectrum.of(frame, mean), &mut values[..BANDS]);
+    for value in &mut values {
+        *value = vector::ln(*value + FLOOR);
+    }
+    values
+}
+
+/// The 82 columns, streaming.
+pub struct LogMel {
+    hop_s: f64,
+    framer: Framer,
+    analyser: MelAnalyser,
+    deltas: Deltas,
+}
+
+impl LogMel {
+    /// At the rate and hop of `config`.
+    pub fn new(config: &FeatureConfig) -> Self {
+        let analyser = MelAnalyser::new(config.rate_hz);
+        let framer = Framer::new(analyser.frame_samples(), config.hop_samples());
+        Self { hop_s: f64::from(config.hop_ms) / 1000.0, framer, analyser, deltas: Deltas::new(STATIC) }
+    }
+}
+
+impl RowSource for LogMel {
+    fn columns(&self) -> Vec<String> {
+        let names = |suffix| {
+            (0..BANDS).map(move |band| format!("logmel{suffix}[{band}]")).chain([format!("log_energy{suffix}")])
+        };
+        names("").chain(names("_de")).collect()
+    }
+
+    fn hop_s(&self) -> f64 {
+        self.hop_s
+    }
+
+    fn frame_s(&self) -> f64 {
+        f64::from(FRAME_MS) / 1000.0
+    }
+
+    fn lookahead_s(&self) -> f64 {
+        self.frame_s() + REACH as f64 * self.hop_s
+    }
+
+    fn push(&mut self, samples: &[f32], rows: &mut Vec<f32>) {
+        self.framer.push(samples, |frame| self.deltas.push(&self.analyser.analyse(frame), rows));
+    }
+
+    fn finish(&mut self, rows: &mut Vec<f32>) {
+        self.framer.finish(|frame| self.deltas.push(&self.analyser.analyse(frame), rows));
+        self.deltas.finish(rows);
+    }
+}

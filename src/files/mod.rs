@@ -1,0 +1,1 @@
+//! Readers for audio, word timings and label tables, and feature writers.

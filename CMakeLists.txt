@@ -1,0 +1,18 @@
+# Builds voxcue through cargo, with its examples, bindings, tests and packages. See docs/install.md.
+cmake_minimum_required(VERSION 3.22)
+
+file(STRINGS Cargo.toml version LIMIT_COUNT 1 REGEX "^version = ")
+string(REGEX MATCH "[0-9.]+" version "${version}")
+project(voxcue VERSION ${version} DESCRIPTION "Hears anger and word emphasis in live speech" LANGUAGES C CXX)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "Applies to C and C++; the library is always a release build" FORCE)
+endif()
+set(CMAKE_C_STANDARD 99)
+set(CMAKE_CXX_STANDARD 17)
+
+option(VOXCUE_WERROR "Treat compiler warnings as errors" ON)
+add_compile_options(-Wall -Wextra $<$<BOOL:${VOXCUE_WERROR}>:-Werror>)
+
+enable_testing()
+include(cmake/Cargo.cmake)

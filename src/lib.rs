@@ -7,5 +7,7 @@ pub mod features;
 #[cfg(feature = "files")]
 pub mod files;
 
+mod ffi;
+
 pub use dsp::samples::Samples;
 pub use error::{Error, Result};

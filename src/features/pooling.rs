@@ -34,6 +34,12 @@ impl std::str::FromStr for Normalisation {
     }
 }
 
+/// Refuses a `k` past the frames of the longest utterance, many times over.
+pub fn check_k(k: usize) -> Result<()> {
+    const MAX_K: usize = 10_000;
+    if k <= MAX_K { Ok(()) } else { Err(Error::Argument(format!("k is {k}; it must be at most {MAX_K}"))) }
+}
+
 /// Normalises one utterance's `rows` of `width` values, then pools them to `k` rows unless `k` is 0.
 pub fn prepare(mut rows: Vec<f32>, width: usize, normalisation: Normalisation, k: usize) -> Vec<f32> {
     match normalisation {

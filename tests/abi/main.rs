@@ -1,0 +1,3 @@
+//! The C ABI as C programs see it.
+
+mod header;

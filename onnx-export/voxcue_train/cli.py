@@ -1,0 +1,40 @@
+"""The `voxcue-train` command: the list of sub-commands, and how their failures reach the user."""
+
+import argparse
+import importlib
+import sys
+from collections.abc import Sequence
+
+from .errors import InputError
+
+# Name: (module, summary). A module has `add_arguments(parser)` and `run(args)`; its docstring heads its help.
+COMMANDS: dict[str, tuple[str, str]] = {}
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Runs one sub-command. The exit status is 0, 1 for bad input, 2 for wrong usage, or 130 after Ctrl-C."""
+    argv = sys.argv[1:] if argv is None else argv
+    parser = argparse.ArgumentParser(
+        prog="voxcue-train",
+        description="Trains, adapts and exports models for voxcue.",
+        epilog="`voxcue-train COMMAND --help` describes a command, its tables and its options.",
+    )
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+    for name, (module_name, summary) in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter)
+        # Only the chosen module is imported, because PyTorch takes seconds to load.
+        if name in argv[:1]:
+            module = importlib.import_module(f".{module_name}", __package__)
+            command.description = module.__doc__
+            module.add_arguments(command)
+            command.set_defaults(run=module.run)
+    args = parser.parse_args(argv)
+    try:
+        args.run(args)
+    except (InputError, OSError) as error:
+        print(f"voxcue-train: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print("voxcue-train: stopped; the same command goes on from the last checkpoint", file=sys.stderr)
+        return 130
+    return 0

@@ -1,0 +1,113 @@
+"""Loads libvoxcue, and applies the C API's conventions: errors, growing structs and ownership.
+
+ctypes releases the GIL around every call.
+"""
+
+import ctypes
+import os
+from collections.abc import Callable
+from ctypes import POINTER, byref, c_char_p, c_int32, c_size_t, c_void_p, sizeof
+from pathlib import Path
+from typing import Any, Self, TypeVar
+
+from .errors import BY_STATUS, ArgumentError, Error, StateError
+
+_SONAME = "libvoxcue.so.1"
+_BUNDLED = Path(__file__).with_name(_SONAME)
+_library = ctypes.CDLL(os.environ.get("VOXCUE_LIBRARY") or (str(_BUNDLED) if _BUNDLED.exists() else _SONAME))
+
+PathLike = str | os.PathLike[str]
+Struct = TypeVar("Struct", bound=ctypes.Structure)
+
+
+def plain(name: str, result: Any, *parameters: Any) -> Callable[..., Any]:
+    """The C function `voxcue_<name>`."""
+    return ctypes.CFUNCTYPE(result, *parameters)((f"voxcue_{name}", _library))
+
+
+version = plain("version", c_char_p)
+_error_message = plain("error_message", c_char_p, c_void_p)
+_error_free = plain("error_free", None, c_void_p)
+
+
+def checked(name: str, *parameters: Any) -> Callable[..., None]:
+    """A C function that ends in an error parameter, as one that raises."""
+    function = plain(name, c_int32, *parameters, POINTER(c_void_p))
+
+    def call(*arguments: Any) -> None:
+        error = c_void_p()
+        status = function(*arguments, error)
+        if status:
+            del arguments  # A kept traceback must not keep a handle from being freed.
+            message = _error_message(error).decode(errors="replace")
+            _error_free(error)
+            raise BY_STATUS.get(status, Error)(message)
+
+    return call
+
+
+def sized(kind: type[Struct]) -> Struct:
+    """An empty struct for the library to fill."""
+    return kind(struct_size=sizeof(kind))
+
+
+def options(kind: type[Struct], name: str, **values: Any) -> Struct:
+    """The library's defaults for `voxcue_<name>`, overridden by the values that are not None."""
+    struct = kind()
+    plain(f"{name}_init", c_int32, c_void_p, c_size_t)(byref(struct), sizeof(kind))
+    for field, value in values.items():
+        if value is not None:
+            setattr(struct, field, value)
+            if isinstance(value, int) and getattr(struct, field) != value:  # ctypes wraps integers silently.
+                raise ArgumentError(f"{field} is {value}, which is out of range")
+    return struct
+
+
+def c_string(text: PathLike | None) -> bytes | None:
+    """A name or path for C, which would cut it at a NUL."""
+    encoded = None if text is None else os.fsencode(text)
+    if encoded and b"\0" in encoded:
+        raise ArgumentError(f"{text!r} holds a NUL character")
+    return encoded
+
+
+class _Pointer:
+    """Frees a C handle when its last reference goes. A running call holds one, so closing never pulls it away."""
+
+    def __init__(self, address: c_void_p, free: Callable[..., None]) -> None:
+        self._as_parameter_ = address
+        self._free = free
+
+    def __del__(self) -> None:
+        self._free(self._as_parameter_)
+
+
+class Handle:
+    """Owns a C handle. It closes at the end of a `with` block, or when it is collected."""
+
+    _pointer: _Pointer | None = None
+
+    def _open(self, new: Callable[..., None], free: Callable[..., None], *arguments: Any) -> None:
+        address = c_void_p()
+        new(*arguments, byref(address))
+        self._pointer = _Pointer(address, free)
+
+    @property
+    def _handle(self) -> _Pointer:
+        pointer = self._pointer
+        if pointer is None:
+            raise StateError(f"the {type(self).__name__.lower()} is closed")
+        return pointer
+
+    def close(self) -> None:
+        """Frees it, once calls on other threads have returned. Closing again does nothing."""
+        self._pointer = None
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> str:
+        raise TypeError(f"a voxcue.{type(self).__name__} cannot be copied or pickled; make one in each process")

@@ -4,26 +4,65 @@ use std::f64::consts::TAU;
 use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use multiversion::multiversion;
-use realfft::num_complex::Complex32;
-use realfft::{RealFftPlanner, RealToComplex};
+use rustfft::num_complex::Complex32;
+use rustfft::{Fft, FftPlanner};
 
 /// The symmetric Hamming window.
 pub fn hamming(length: usize) -> Vec<f32> {
     (0..length).map(|n| (0.54 - 0.46 * (TAU * n as f64 / (length - 1) as f64).cos()) as f32).collect()
 }
 
-/// The forward FFT of `size` real points. Plans are shared by all streams.
-pub fn real_fft(size: usize) -> Arc<dyn RealToComplex<f32>> {
-    static PLANNER: LazyLock<Mutex<RealFftPlanner<f32>>> = LazyLock::new(Mutex::default);
-    PLANNER.lock().unwrap_or_else(PoisonError::into_inner).plan_fft_forward(size)
+/// The symmetric Gaussian window. `sigma` is in units of half its length.
+pub fn gaussian(length: usize, sigma: f64) -> Vec<f32> {
+    let half = (length - 1) as f64 / 2.0;
+    (0..length).map(|n| (-0.5 * ((n as f64 - half) / (sigma * half)).powi(2)).exp() as f32).collect()
 }
 
-/// Windows a frame, pads it with zeros to the next power of two, and takes its unscaled power spectrum.
-pub struct PowerSpectrum {
+/// The tables of a power spectrum, which streams can share. A frame is windowed and padded with zeros to the next
+/// power of two. Its real FFT is a complex one of half the size, unpacked straight into power.
+pub struct SpectrumPlan {
     window: Vec<f32>,
-    fft: Arc<dyn RealToComplex<f32>>,
-    input: Vec<f32>,
-    bins: Vec<Complex32>,
+    fft: Arc<dyn Fft<f32>>,
+    /// cos and sin of 2 pi k / size, for k under a quarter of the size.
+    cosines: Vec<f32>,
+    sines: Vec<f32>,
+}
+
+impl SpectrumPlan {
+    /// For frames as long as `window`, which must have at least 3 samples.
+    pub fn new(window: Vec<f32>) -> Self {
+        static PLANNER: LazyLock<Mutex<FftPlanner<f32>>> = LazyLock::new(|| Mutex::new(FftPlanner::new()));
+        let size = window.len().next_power_of_two();
+        let fft = PLANNER.lock().unwrap_or_else(PoisonError::into_inner).plan_fft_forward(size / 2);
+        let (sines, cosines) = (0..size / 4)
+            .map(|k| (TAU * k as f64 / size as f64).sin_cos())
+            .map(|(sin, cos)| (sin as f32, cos as f32))
+            .unzip();
+        Self { window, fft, cosines, sines }
+    }
+
+    /// The number of points of the FFT.
+    pub fn fft_size(&self) -> usize {
+        2 * self.fft.len()
+    }
+
+    /// Writes the unscaled power in each bin from DC to Nyquist, of `frame` less the constant `offset`.
+    /// `scratch` holds [`Self::fft_size`] values.
+    pub fn power(&self, frame: &[f32], offset: f32, scratch: &mut [Complex32], power: &mut [f32]) {
+        let (packed, spare) = scratch.split_at_mut(scratch.len() / 2);
+        // SAFETY: Complex32 is repr(C) with two f32 fields, and `packed` is not used while `reals` lives.
+        let reals = unsafe { std::slice::from_raw_parts_mut(packed.as_mut_ptr().cast::<f32>(), 2 * packed.len()) };
+        apply_window(frame, offset, &self.window, reals);
+        self.fft.process_with_scratch(packed, spare);
+        // The transform is periodic: its first value also follows its last.
+        spare[0] = packed[0];
+        unpack(scratch, &self.cosines, &self.sines, power);
+    }
+}
+
+/// A [`SpectrumPlan`] with buffers of its own.
+pub struct PowerSpectrum {
+    plan: SpectrumPlan,
     scratch: Vec<Complex32>,
     power: Vec<f32>,
 }
@@ -31,23 +70,18 @@ pub struct PowerSpectrum {
 impl PowerSpectrum {
     /// For frames as long as `window`.
     pub fn new(window: Vec<f32>) -> Self {
-        let fft = real_fft(window.len().next_power_of_two());
-        let (input, bins, scratch) = (fft.make_input_vec(), fft.make_output_vec(), fft.make_scratch_vec());
-        Self { window, power: vec![0.0; bins.len()], fft, input, bins, scratch }
+        let plan = SpectrumPlan::new(window);
+        Self { scratch: vec![Complex32::ZERO; plan.fft_size()], power: vec![0.0; plan.fft_size() / 2 + 1], plan }
     }
 
     /// The number of points of the FFT.
     pub fn fft_size(&self) -> usize {
-        self.input.len()
+        self.plan.fft_size()
     }
 
     /// The power in each bin from DC to Nyquist, of `frame` less the constant `offset`.
     pub fn of(&mut self, frame: &[f32], offset: f32) -> &[f32] {
-        apply_window(frame, offset, &self.window, &mut self.input);
-        self.fft
-            .process_with_scratch(&mut self.input, &mut self.bins, &mut self.scratch)
-            .expect("the plan made these buffers");
-        square(&self.bins, &mut self.power);
+        self.plan.power(frame, offset, &mut self.scratch, &mut self.power);
         &self.power
     }
 }
@@ -61,9 +95,19 @@ fn apply_window(frame: &[f32], offset: f32, window: &[f32], out: &mut [f32]) {
     padding.fill(0.0);
 }
 
+/// With Z the FFT of the even samples plus i times the odd ones, and M its size, bins k and M - k are
+/// (Z[k] + Z*[M - k]) / 2 plus and minus (Z[k] - Z*[M - k]) / 2i times exp(-i pi k / M).
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn square(bins: &[Complex32], power: &mut [f32]) {
-    for (power, bin) in power.iter_mut().zip(bins) {
-        *power = bin.re * bin.re + bin.im * bin.im;
+fn unpack(packed: &[Complex32], cosines: &[f32], sines: &[f32], power: &mut [f32]) {
+    let quarter = cosines.len();
+    let (low, high) = power.split_at_mut(quarter + 1);
+    let mirrored = packed[..quarter].iter().zip(packed[quarter + 1..][..quarter].iter().rev());
+    let outputs = low[..quarter].iter_mut().zip(high[..quarter].iter_mut().rev());
+    for (((a, b), (cos, sin)), (low, high)) in mirrored.zip(cosines.iter().zip(sines)).zip(outputs) {
+        let (even_re, even_im, odd_re, odd_im) = (a.re + b.re, a.im - b.im, a.im + b.im, b.re - a.re);
+        let (re, im) = (odd_re * cos + odd_im * sin, odd_im * cos - odd_re * sin);
+        *low = 0.25 * ((even_re + re).powi(2) + (even_im + im).powi(2));
+        *high = 0.25 * ((even_re - re).powi(2) + (even_im - im).powi(2));
     }
+    low[quarter] = packed[quarter].norm_sqr();
 }

@@ -45,6 +45,17 @@ pub fn dot(a: &[f32], b: &[f32]) -> f32 {
     sum_pairs(a, b, |a, b| a * b)
 }
 
+/// The highest of `values`, or 0 if none is positive.
+#[inline(always)]
+pub fn highest(values: &[f32]) -> f32 {
+    // Positive floats order as their bits do, and a maximum of integers vectorises.
+    let mut bits = 0;
+    for value in values {
+        bits = bits.max(value.to_bits() as i32);
+    }
+    f32::from_bits(bits as u32)
+}
+
 /// The natural logarithm of a positive, normal `x`, within 3e-6. Unlike `f32::ln`, it vectorises.
 #[inline(always)]
 pub fn ln(x: f32) -> f32 {
@@ -55,6 +66,15 @@ pub fn ln(x: f32) -> f32 {
     let s = (mantissa - 1.0) / (mantissa + 1.0);
     let z = s * s;
     s * (2.0 + z * (2.0 / 3.0 + z * (2.0 / 5.0 + z * (2.0 / 7.0)))) + exponent as f32 * std::f32::consts::LN_2
+}
+
+/// The place and height of the top of the parabola through three evenly spaced values. The place is counted
+/// from the middle one, and goes no further than its neighbours.
+#[inline(always)]
+pub fn parabola_peak([before, middle, after]: [f32; 3]) -> (f32, f32) {
+    let (slope, bend) = (0.5 * (after - before), 2.0 * middle - before - after);
+    let offset = if bend > slope.abs() { slope / bend } else { slope.signum() };
+    (offset, middle + offset * (slope - 0.5 * bend * offset))
 }
 
 #[cfg(test)]

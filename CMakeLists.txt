@@ -16,3 +16,5 @@ add_compile_options(-Wall -Wextra $<$<BOOL:${VOXCUE_WERROR}>:-Werror>)
 
 enable_testing()
 include(cmake/Cargo.cmake)
+
+add_subdirectory(onnx-export)

@@ -26,7 +26,7 @@ Plan = Callable[[np.random.Generator], Sequence[Indices]]
 # The mean loss of some examples. It moves them to the module's device, and draws any noise from the generator.
 Loss = Callable[[Indices, np.random.Generator], torch.Tensor]
 
-_CHECKPOINT_EVERY_S = 30
+CHECKPOINT_EVERY_S = 30
 _WARM_UP_SHARE = 0.05
 
 
@@ -104,7 +104,7 @@ def fit(
                 run.step(batch, loss, total_steps)
                 bar.set_postfix(loss=f"{history.losses[-1]:.3f}", refresh=False)
                 bar.update()
-                if time.monotonic() - run.saved_at > _CHECKPOINT_EVERY_S:
+                if time.monotonic() - run.saved_at > CHECKPOINT_EVERY_S:
                     run.save()
             run.end_epoch(validate)
             if run.cluster.leads:

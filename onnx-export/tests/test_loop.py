@@ -8,8 +8,8 @@ from pathlib import Path
 
 import numpy as np
 import pytest
-import toy_run
 import torch
+import toy_run
 from toy_run import SCHEDULE, train
 
 from voxcue_train import cluster

@@ -15,7 +15,8 @@ pub const BANDS: usize = 40;
 pub const STATIC: usize = BANDS + 1;
 /// The length of a frame, as in both papers.
 pub const FRAME_MS: u32 = 25;
-const LOWEST_HZ: f64 = 20.0;
+/// The lower corner of the first band.
+pub const LOWEST_HZ: f64 = 20.0;
 /// Added before the logarithm. It lies under the quantisation noise of 16-bit audio.
 const FLOOR: f32 = 1e-10;
 

@@ -1,0 +1,1 @@
+"""The recipes of the shipped anger models, and the measurements on their card."""

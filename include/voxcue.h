@@ -40,11 +40,22 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// A recording that is being read, in constant memory: WAV, FLAC, MP3, Ogg Vorbis, Opus or headerless audio.
+// Like voxcue_words and voxcue_table, it is absent from a library built without the cargo feature `files`.
+typedef struct voxcue_audio voxcue_audio;
+
 // Why a call failed. The caller owns it, and frees it with voxcue_error_free().
 typedef struct voxcue_error voxcue_error;
 
 // Features alone: push audio, read rows. It needs no engine and no ONNX Runtime.
 typedef struct voxcue_extractor voxcue_extractor;
+
+// Labelled clips, segments or words, and what is wrong with the rows that were left out.
+// Every pointer that it gives is valid until it is freed.
+typedef struct voxcue_table voxcue_table;
+
+// One recording's words, from Vosk, Whisper or WhisperX JSON, CTM, a TextGrid, Audacity labels or CSV.
+typedef struct voxcue_words voxcue_words;
 
 // What a call returns: VOXCUE_OK, or one of the VOXCUE_ERROR_ codes. The values never change; more may be added.
 typedef int32_t voxcue_status;
@@ -90,6 +101,101 @@ typedef struct voxcue_word {
   // Where it ends.
   double end_s;
 } voxcue_word;
+
+// What a recording holds.
+typedef struct voxcue_audio_info {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // Frames a second.
+  uint32_t rate_hz;
+  // From 1 to 32.
+  uint32_t channels;
+  // Always 0.
+  uint32_t reserved;
+  // The likely length, or 0 if unknown. Only reading to the end gives the true one.
+  uint64_t expected_frames;
+  // The codec's name, for people. Valid until the handle is freed.
+  const char *codec;
+  // After the last frame: what was wrong with a file that could still be read, such as being cut; or else "".
+  // Valid until the handle is freed.
+  const char *warning;
+} voxcue_audio_info;
+
+// A table's size.
+typedef struct voxcue_table_info {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // The columns in its header.
+  uint32_t columns;
+  // The rows that can be used.
+  uint32_t rows;
+  // The problems found.
+  uint32_t problems;
+  // "clips" or "words".
+  const char *kind;
+} voxcue_table_info;
+
+// One clip, segment or word. A text that the table does not give is "".
+typedef struct voxcue_table_row {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // Its row in a spreadsheet, or its line in an annotation file. The first is 1.
+  uint32_t row;
+  // The channel, from 0; or -1 if not given.
+  int32_t channel;
+  // The word's label, or what all its raters say: 1, 0, or -1 for unknown.
+  int32_t emphasized;
+  // Where the segment or word begins, or NAN.
+  double start_s;
+  // Where it ends, or NAN.
+  double end_s;
+  // The recording, which exists. A relative path in the table starts from the table's folder.
+  const char *path;
+  // A clip's class: "angry", "not_angry" or "garbage", from its label or by Eq. 1 of Deng et al. from its ratings.
+  const char *label;
+  // The same for the two-class task (Eq. 2), which gives "" for garbage and for unsure ratings.
+  const char *two_class_label;
+  // The word, in a word table.
+  const char *word;
+  // The speaker.
+  const char *speaker;
+  // The split, in lower case.
+  const char *split;
+  // Each rater's value: 1 to 5, or 0 for garbage; for words 0 or 1.
+  const float *ratings;
+  // The number of `ratings`.
+  size_t rating_count;
+} voxcue_table_row;
+
+// A fault in one row.
+typedef struct voxcue_table_problem {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // As in voxcue_table_row.
+  uint32_t row;
+  // "missing_file", "unknown_label" or "bad_value", whose row is left out; or "speaker_crosses_split".
+  const char *kind;
+  // For people. It names the file, the row and the cause.
+  const char *message;
+} voxcue_table_problem;
+
+// One word, as its file gives it.
+typedef struct voxcue_words_entry {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // Its channel, from 0; or -1 if the file names none.
+  int32_t channel;
+  // Where it begins, or NAN.
+  double start_s;
+  // Where it ends, or NAN.
+  double end_s;
+  // The word. Valid until the handle is freed.
+  const char *text;
+  // 1 or 0 from the "emphasis" tier of a TextGrid or an Audacity file, or -1 for unknown.
+  int32_t emphasized;
+  // Always 0.
+  uint32_t reserved;
+} voxcue_words_entry;
 
 // Success.
 #define VOXCUE_OK 0
@@ -220,6 +326,115 @@ voxcue_status voxcue_prepare_rows(const float *rows,
                                   size_t k,
                                   float *prepared,
                                   struct voxcue_error **error);
+
+// Opens a recording. Its content decides the format; without a header, Asterisk's file extensions do.
+// Free it with voxcue_audio_free().
+voxcue_status voxcue_audio_open(const char *path, struct voxcue_audio **audio, struct voxcue_error **error);
+
+// The same, and says what the file holds if it has no header. `encoding` is "s16le", "s16be", "f32le", "ulaw",
+// "alaw", "gsm" or "g722". A `rate_hz` of 0 means 8000, and for G.722 16000.
+voxcue_status voxcue_audio_open_raw(const char *path,
+                                    const char *encoding,
+                                    uint32_t rate_hz,
+                                    uint32_t channels,
+                                    struct voxcue_audio **audio,
+                                    struct voxcue_error **error);
+
+// Closes a recording.
+void voxcue_audio_free(struct voxcue_audio *audio);
+
+// Describes the recording.
+voxcue_status voxcue_audio_get_info(const struct voxcue_audio *audio,
+                                    struct voxcue_audio_info *info,
+                                    struct voxcue_error **error);
+
+// Reads up to `capacity` frames, with full scale at 1.0, and gives their number, which is less than `capacity` only
+// at the end. `samples` has room for channels * capacity floats; channel c begins at samples + c * capacity.
+// After a failure, `count` gives the frames that came before it.
+voxcue_status voxcue_audio_read(struct voxcue_audio *audio,
+                                float *samples,
+                                size_t capacity,
+                                size_t *count,
+                                struct voxcue_error **error);
+
+// Reads a CSV table, a TextGrid or Audacity label file beside its recording, or a folder of such files. The optional
+// `kind` is "clips" or "words"; without it, a CSV with a word column and times holds words, and all else clips.
+// Free the table with voxcue_table_free().
+voxcue_status voxcue_table_read(const char *path,
+                                const char *kind,
+                                struct voxcue_table **table,
+                                struct voxcue_error **error);
+
+// Frees a table.
+void voxcue_table_free(struct voxcue_table *table);
+
+// Describes the table.
+voxcue_status voxcue_table_get_info(const struct voxcue_table *table,
+                                    struct voxcue_table_info *info,
+                                    struct voxcue_error **error);
+
+// Gives one of the usable rows; `index` counts them from 0.
+voxcue_status voxcue_table_get_row(const struct voxcue_table *table,
+                                   size_t index,
+                                   struct voxcue_table_row *row,
+                                   struct voxcue_error **error);
+
+// Gives a column's name, as typed in the header.
+voxcue_status voxcue_table_column_name(const struct voxcue_table *table,
+                                       size_t column,
+                                       const char **name,
+                                       struct voxcue_error **error);
+
+// Gives any cell of the usable row `index` as typed, for columns such as sex or corpus.
+voxcue_status voxcue_table_cell(const struct voxcue_table *table,
+                                size_t index,
+                                size_t column,
+                                const char **cell,
+                                struct voxcue_error **error);
+
+// Gives one of the problems; `index` counts them from 0.
+voxcue_status voxcue_table_get_problem(const struct voxcue_table *table,
+                                       size_t index,
+                                       struct voxcue_table_problem *problem,
+                                       struct voxcue_error **error);
+
+// Reads a word file, whose content decides its form. The optional `recording` is the audio file's path, which
+// chooses where a CTM or CSV file holds several. The optional `tier` names a TextGrid's word tier.
+// Free the words with voxcue_words_free().
+voxcue_status voxcue_words_read(const char *path,
+                                const char *recording,
+                                const char *tier,
+                                struct voxcue_words **words,
+                                struct voxcue_error **error);
+
+// The same for the word file beside the recording at `path`, which has `channels` channels. Where there is none,
+// it gives no words.
+voxcue_status voxcue_words_find(const char *path,
+                                uint32_t channels,
+                                const char *tier,
+                                struct voxcue_words **words,
+                                struct voxcue_error **error);
+
+// Makes a new handle with the words that belong to `channel` of a recording with `channels` channels. Words that name
+// no channel go to the channel `unnamed`; if that is -1 and there are several channels, they are an error.
+voxcue_status voxcue_words_of_channel(const struct voxcue_words *words,
+                                      uint32_t channel,
+                                      uint32_t channels,
+                                      int32_t unnamed,
+                                      struct voxcue_words **chosen,
+                                      struct voxcue_error **error);
+
+// Frees the words.
+void voxcue_words_free(struct voxcue_words *words);
+
+// Gives the number of words.
+voxcue_status voxcue_words_count(const struct voxcue_words *words, size_t *count, struct voxcue_error **error);
+
+// Gives one word. They are in the file's order.
+voxcue_status voxcue_words_get(const struct voxcue_words *words,
+                               size_t index,
+                               struct voxcue_words_entry *entry,
+                               struct voxcue_error **error);
 
 #ifdef __cplusplus
 }  // extern "C"

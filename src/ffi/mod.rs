@@ -8,3 +8,5 @@
 mod boundary;
 mod error;
 mod extractor;
+#[cfg(feature = "files")]
+mod files;

@@ -54,9 +54,9 @@ pub struct LabelRow {
 }
 
 impl LabelRow {
-    /// The cell under the table's column number `column`, as typed.
-    pub fn cell(&self, column: usize) -> &str {
-        self.cells.get(column).unwrap_or("")
+    /// The cells as typed, up to the last that is not empty.
+    pub fn cells(&self) -> impl Iterator<Item = &str> {
+        self.cells.iter()
     }
 }
 
@@ -128,7 +128,7 @@ impl LabelTable {
     /// The cell of `row` under `column`, whatever the header's letter case; nothing if there is no such column.
     pub fn cell<'a>(&self, row: &'a LabelRow, column: &str) -> &'a str {
         let wanted = key(column);
-        self.columns.iter().position(|name| key(name) == wanted).map_or("", |index| row.cell(index))
+        self.columns.iter().position(|name| key(name) == wanted).and_then(|index| row.cells.get(index)).unwrap_or("")
     }
 
     /// Names each speaker once for each further split.

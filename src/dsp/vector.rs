@@ -1,6 +1,8 @@
 //! Building blocks that the compiler turns into SIMD code. They are inlined into callers marked
 //! `#[multiversion]`, which picks the instruction set at run time.
 
+use std::ops::Add;
+
 /// Independent accumulators in a reduction: one AVX2 register, or two of SSE or NEON.
 pub const LANES: usize = 8;
 
@@ -14,12 +16,12 @@ pub fn simd_level() -> &'static str {
 
 /// The sum of `term(a[i], b[i])` over two slices of equal length.
 #[inline(always)]
-pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
+pub fn sum_pairs<T: Copy + Default + Add<Output = T>>(a: &[T], b: &[T], term: impl Fn(T, T) -> T) -> T {
     let ((a_lanes, a_rest), (b_lanes, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
-    let mut sums = [0.0; LANES];
+    let mut sums = [T::default(); LANES];
     for (a, b) in a_lanes.iter().zip(b_lanes) {
         for lane in 0..LANES {
-            sums[lane] += term(a[lane], b[lane]);
+            sums[lane] = sums[lane] + term(a[lane], b[lane]);
         }
     }
     a_rest.iter().zip(b_rest).fold(across(sums), |sum, (&a, &b)| sum + term(a, b))
@@ -27,7 +29,7 @@ pub fn sum_pairs(a: &[f32], b: &[f32], term: impl Fn(f32, f32) -> f32) -> f32 {
 
 /// The sum of one register's lanes.
 #[inline(always)]
-pub fn across(lanes: [f32; LANES]) -> f32 {
+pub fn across<T: Copy + Add<Output = T>>(lanes: [T; LANES]) -> T {
     // Kept opaque, or the optimiser narrows the caller's loop to the shape of this tree.
     let v = std::hint::black_box(lanes);
     ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]))
@@ -68,6 +70,17 @@ pub fn ln(x: f32) -> f32 {
     s * (2.0 + z * (2.0 / 3.0 + z * (2.0 / 5.0 + z * (2.0 / 7.0)))) + exponent as f32 * std::f32::consts::LN_2
 }
 
+/// e to the power `x`, for `x` from -80 to 80, within a share of 1e-5. Unlike `f32::exp`, it vectorises.
+#[inline(always)]
+pub fn exp(x: f32) -> f32 {
+    // e^x = 2^n e^r with n whole and |r| <= ln(2) / 2. Adding 1.5 * 2^23 rounds n into the low bits.
+    const ROUNDER: f32 = 12_582_912.0;
+    let shifted = x * std::f32::consts::LOG2_E + ROUNDER;
+    let r = x - (shifted - ROUNDER) * std::f32::consts::LN_2;
+    let series = 1.0 + r * (1.0 + r * (1.0 / 2.0 + r * (1.0 / 6.0 + r * (1.0 / 24.0 + r * (1.0 / 120.0)))));
+    f32::from_bits(series.to_bits().wrapping_add(shifted.to_bits() << 23))
+}
+
 /// The place and height of the top of the parabola through three evenly spaced values. The place is counted
 /// from the middle one, and goes no further than its neighbours.
 #[inline(always)]
@@ -86,6 +99,14 @@ mod tests {
         for step in -2500..2500 {
             let x = 1.01_f32.powi(step);
             assert!((f64::from(ln(x)) - f64::from(x).ln()).abs() < 3e-6, "ln({x})");
+        }
+    }
+
+    #[test]
+    fn exp_matches_the_standard_library() {
+        for step in -8000..=8000 {
+            let x = step as f32 / 100.0;
+            assert!((f64::from(exp(x)) / f64::from(x).exp() - 1.0).abs() < 1e-5, "exp({x})");
         }
     }
 

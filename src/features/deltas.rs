@@ -5,6 +5,12 @@ use multiversion::multiversion;
 /// Frames on each side that a delta reads.
 pub const REACH: usize = 2;
 
+/// The least-squares slope through five frames, which does not depend on the middle one.
+#[inline(always)]
+pub fn slope(back2: f32, back1: f32, ahead1: f32, ahead2: f32) -> f32 {
+    0.1 * (ahead1 - back1) + 0.2 * (ahead2 - back2)
+}
+
 /// Appends each of `frames[wanted]`, followed by its deltas, to `out`. Frames hold `width` values.
 #[multiversion(targets("x86_64+avx2+fma"))]
 pub fn append_with_deltas(frames: &[f32], width: usize, wanted: std::ops::Range<usize>, out: &mut Vec<f32>) {
@@ -18,7 +24,7 @@ pub fn append_with_deltas(frames: &[f32], width: usize, wanted: std::ops::Range<
         let (back2, back1) = (frame(t.saturating_sub(2)), frame(t.saturating_sub(1)));
         let (ahead1, ahead2) = (frame(t + 1), frame(t + 2));
         for i in 0..width {
-            deltas[i] = 0.1 * (ahead1[i] - back1[i]) + 0.2 * (ahead2[i] - back2[i]);
+            deltas[i] = slope(back2[i], back1[i], ahead1[i], ahead2[i]);
         }
     }
 }

@@ -54,10 +54,14 @@ impl FilterBank {
     #[inline(always)]
     pub fn apply(&self, bins: &[f32], bands: &mut [f32]) {
         for ((first_bin, weights), out) in self.groups.iter().zip(bands.chunks_mut(LANES)) {
-            let mut sums = [0.0; LANES];
-            for (weights, &bin) in weights.iter().zip(&bins[*first_bin..]) {
+            let (weights, last_weights) = weights.as_chunks::<2>();
+            let bins = &bins[*first_bin..];
+            let mut sums =
+                last_weights.first().map_or([0.0; LANES], |last| last.map(|weight| weight * bins[2 * weights.len()]));
+            // Two bins a step, which halves the chain of additions that wait for each other.
+            for (weights, bins) in weights.iter().zip(bins.as_chunks::<2>().0) {
                 for lane in 0..LANES {
-                    sums[lane] += weights[lane] * bin;
+                    sums[lane] += weights[0][lane] * bins[0] + weights[1][lane] * bins[1];
                 }
             }
             match <&mut [f32; LANES]>::try_from(&mut *out) {

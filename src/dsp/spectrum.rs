@@ -56,7 +56,8 @@ impl SpectrumPlan {
         self.fft.process_with_scratch(packed, spare);
         // The transform is periodic: its first value also follows its last.
         spare[0] = packed[0];
-        unpack(scratch, &self.cosines, &self.sines, power);
+        let (low, high) = power.split_at_mut(self.cosines.len() + 1);
+        unpack(scratch, &self.cosines, &self.sines, low, high);
     }
 }
 
@@ -97,10 +98,10 @@ fn apply_window(frame: &[f32], offset: f32, window: &[f32], out: &mut [f32]) {
 
 /// With Z the FFT of the even samples plus i times the odd ones, and M its size, bins k and M - k are
 /// (Z[k] + Z*[M - k]) / 2 plus and minus (Z[k] - Z*[M - k]) / 2i times exp(-i pi k / M).
+/// The halves of the output are separate arguments, or the loop would not vectorise.
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn unpack(packed: &[Complex32], cosines: &[f32], sines: &[f32], power: &mut [f32]) {
+fn unpack(packed: &[Complex32], cosines: &[f32], sines: &[f32], low: &mut [f32], high: &mut [f32]) {
     let quarter = cosines.len();
-    let (low, high) = power.split_at_mut(quarter + 1);
     let mirrored = packed[..quarter].iter().zip(packed[quarter + 1..][..quarter].iter().rev());
     let outputs = low[..quarter].iter_mut().zip(high[..quarter].iter_mut().rev());
     for (((a, b), (cos, sin)), (low, high)) in mirrored.zip(cosines.iter().zip(sines)).zip(outputs) {

@@ -1,12 +1,14 @@
 //! The anger paper's log-mel set: 40 bands and energy from 25 ms frames, and their deltas.
 
 use multiversion::multiversion;
+use rustfft::num_complex::Complex32;
 
 use super::deltas::{Deltas, REACH};
+use super::per_rate::PerRate;
 use super::set::{FeatureConfig, RowSource};
 use crate::dsp::framer::Framer;
 use crate::dsp::mel::{FilterBank, corners_hz};
-use crate::dsp::spectrum::{PowerSpectrum, hamming};
+use crate::dsp::spectrum::{SpectrumPlan, hamming};
 use crate::dsp::vector;
 
 /// Mel bands in a frame.
@@ -23,26 +25,38 @@ const FLOOR: f32 = 1e-10;
 /// One frame's natural logarithms of band power and, last, of mean square. The frame's mean is removed first.
 pub type MelFrame = [f32; STATIC];
 
-/// Analyses single frames.
-pub struct MelAnalyser {
+/// What all analysers of one rate share.
+struct Tables {
     frame_samples: usize,
-    spectrum: PowerSpectrum,
+    spectrum: SpectrumPlan,
     bank: FilterBank,
 }
 
+/// Analyses single frames.
+pub struct MelAnalyser {
+    tables: &'static Tables,
+    scratch: Vec<Complex32>,
+    power: Vec<f32>,
+}
+
 impl MelAnalyser {
-    /// For audio at `rate_hz`.
+    /// `rate_hz` must be 8000 or 16000.
     pub fn new(rate_hz: u32) -> Self {
-        let frame_samples = (rate_hz * FRAME_MS / 1000) as usize;
-        let spectrum = PowerSpectrum::new(hamming(frame_samples));
-        let corners = corners_hz(BANDS, LOWEST_HZ, f64::from(rate_hz) / 2.0);
-        let bank = FilterBank::triangles(&corners, rate_hz, spectrum.fft_size(), |hz| hz);
-        Self { frame_samples, spectrum, bank }
+        static TABLES: PerRate<Tables> = PerRate::new();
+        let tables = TABLES.get(rate_hz, || {
+            let frame_samples = (rate_hz * FRAME_MS / 1000) as usize;
+            let spectrum = SpectrumPlan::new(hamming(frame_samples));
+            let corners = corners_hz(BANDS, LOWEST_HZ, f64::from(rate_hz) / 2.0);
+            let bank = FilterBank::triangles(&corners, rate_hz, spectrum.fft_size(), |hz| hz);
+            Tables { frame_samples, spectrum, bank }
+        });
+        let fft_size = tables.spectrum.fft_size();
+        Self { tables, scratch: vec![Complex32::ZERO; fft_size], power: vec![0.0; fft_size / 2 + 1] }
     }
 
     /// The samples in a frame.
     pub fn frame_samples(&self) -> usize {
-        self.frame_samples
+        self.tables.frame_samples
     }
 
     /// `frame` holds [`Self::frame_samples`] samples.
@@ -56,7 +70,8 @@ fn analyse(analyser: &mut MelAnalyser, frame: &[f32]) -> MelFrame {
     let mut values = [0.0; STATIC];
     let mean = vector::sum(frame) / frame.len() as f32;
     values[BANDS] = vector::sum_pairs(frame, frame, |x, _| (x - mean) * (x - mean)) / frame.len() as f32;
-    analyser.bank.apply(analyser.spectrum.of(frame, mean), &mut values[..BANDS]);
+    analyser.tables.spectrum.power(frame, mean, &mut analyser.scratch, &mut analyser.power);
+    analyser.tables.bank.apply(&analyser.power, &mut values[..BANDS]);
     for value in &mut values {
         *value = vector::ln(*value + FLOOR);
     }

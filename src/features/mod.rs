@@ -5,6 +5,7 @@ pub mod deltas;
 pub mod extractor;
 pub mod functionals;
 pub mod logmel;
+mod per_rate;
 pub mod pooling;
 pub mod prosody;
 pub mod set;

@@ -6,12 +6,11 @@ mod crossings;
 mod cycles;
 mod shape;
 
-use std::sync::OnceLock;
-
 use rustfft::num_complex::Complex32;
 
 use self::auditory::{BANDS, MFCCS};
 use self::contours::Contours;
+use super::per_rate::PerRate;
 use super::set::{FeatureConfig, RowSource};
 use crate::dsp::pitch::{self, PitchFrame, PitchTracker};
 use crate::dsp::spectrum::{SpectrumPlan, hamming};
@@ -77,8 +76,8 @@ struct Tables {
 
 impl Tables {
     fn shared(rate_hz: u32) -> &'static Self {
-        static BY_RATE: [OnceLock<Tables>; 2] = [OnceLock::new(), OnceLock::new()];
-        BY_RATE[usize::from(rate_hz == 16000)].get_or_init(|| {
+        static TABLES: PerRate<Tables> = PerRate::new();
+        TABLES.get(rate_hz, || {
             let spectrum = SpectrumPlan::new(hamming(rate_hz as usize * SHORT_FRAME_MS / 1000));
             Self {
                 auditory: auditory::Tables::new(rate_hz, spectrum.fft_size()),

@@ -88,9 +88,10 @@ pub(super) fn describe(tables: &Tables, power: &[f32], flux: &mut Flux) -> [f32;
     let [roll25, roll50, roll75, roll90] = if total > NO_POWER { roll_offs(power, total) } else { [0.0; 4] };
 
     let centroid = vector::dot(power, &tables.indices) * scale;
-    let variance = vector::sum_pairs(power, &tables.indices, |p, bin| p * (bin - centroid).powi(2)) * scale;
-    let third = vector::sum_pairs(power, &tables.indices, |p, bin| p * (bin - centroid).powi(3)) * scale;
-    let fourth = vector::sum_pairs(power, &tables.indices, |p, bin| p * (bin - centroid).powi(4)) * scale;
+    let square = |bin: f32| (bin - centroid) * (bin - centroid);
+    let variance = vector::sum_pairs(power, &tables.indices, |p, bin| p * square(bin)) * scale;
+    let third = vector::sum_pairs(power, &tables.indices, |p, bin| p * square(bin) * (bin - centroid)) * scale;
+    let fourth = vector::sum_pairs(power, &tables.indices, |p, bin| p * square(bin) * square(bin)) * scale;
     let spread = variance.max(LEAST_VARIANCE);
 
     let mut terms = [0.0; MOST_BINS];

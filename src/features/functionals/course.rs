@@ -50,7 +50,7 @@ pub(super) fn regression(contour: &Contour) -> [f64; 8] {
     // With u = t - 0.5, the terms 1, u and u * u - mean(u * u) are orthogonal, so each is fitted alone.
     let (x, u) = (&contour.centred, &contour.times);
     let u2 = contour.mean_of(u, |u| u * u);
-    let bow2 = contour.mean_of(u, |u| (u * u - u2).powi(2));
+    let bow2 = contour.mean_of(u, |u| (u * u - u2) * (u * u - u2));
     let slope = ratio(vector::sum_pairs(x, u, |x, u| x * u) / contour.count, u2);
     let bow = ratio(vector::sum_pairs(x, u, |x, u| x * (u * u - u2)) / contour.count, bow2);
     let line_error = (contour.variance - slope * slope * u2).max(0.0);

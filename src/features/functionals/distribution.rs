@@ -58,6 +58,6 @@ fn sort_places(keys: &mut [i32], first: usize, places: &[usize]) {
 pub(super) fn moments(contour: &Contour) -> [f64; 3] {
     let deviation = contour.variance.sqrt();
     let (third, fourth) =
-        (contour.mean_of(&contour.centred, |x| x.powi(3)), contour.mean_of(&contour.centred, |x| x.powi(4)));
+        (contour.mean_of(&contour.centred, |x| x * x * x), contour.mean_of(&contour.centred, |x| x * x * (x * x)));
     [deviation, ratio(third, deviation.powi(3)), ratio(fourth, deviation.powi(4))]
 }

@@ -2,6 +2,7 @@
 
 from . import _native
 from ._input import Word
+from .audio import AudioReader, read_audio
 from .errors import (
     ArgumentError,
     AudioError,
@@ -17,12 +18,15 @@ from .errors import (
     StateError,
 )
 from .extractor import Extractor, features, prepare
+from .table import Problem, Row, Table, read_table
+from .words import find_words, read_words
 
 __version__: str = _native.version().decode()
 
 __all__ = [
     "ArgumentError",
     "AudioError",
+    "AudioReader",
     "Error",
     "Extractor",
     "FileError",
@@ -32,9 +36,16 @@ __all__ = [
     "ModelError",
     "OnnxRuntimeError",
     "OverloadedError",
+    "Problem",
     "ProviderError",
+    "Row",
     "StateError",
+    "Table",
     "Word",
     "features",
+    "find_words",
     "prepare",
+    "read_audio",
+    "read_table",
+    "read_words",
 ]

@@ -15,11 +15,14 @@ SAMPLE_FORMATS = ("i16", "f32", "ulaw", "alaw")
 
 
 class Word(NamedTuple):
-    """A word and its place in seconds from the start of the audio. The times are None where it has none."""
+    """A word and its place in seconds from the start of the audio. A field is None where nothing is known."""
 
     start: float | None
     end: float | None
     text: str | None = None
+    channel: int | None = None
+    emphasized: bool | None = None
+    """Its label, in an annotated file."""
 
 
 Words = Iterable[Sequence[Any]] | NDArray[Any]
@@ -50,9 +53,10 @@ def as_samples(audio: Audio, encoding: Encoding = "pcm") -> tuple[str, NDArray[A
 
 def as_words(words: Words) -> list[Word]:
     """Takes (start, end) or (start, end, text) for each word."""
-    listed = [tuple(word) for word in words]
+    listed = list(words)
     for index, word in enumerate(listed):
-        if len(word) not in (2, 3) or any(isinstance(time, str) for time in word[:2]):
+        shaped = isinstance(word, Word) or (isinstance(word, Sequence | np.ndarray) and len(word) in (2, 3))
+        if not shaped or any(isinstance(time, str) for time in word[:2]):
             raise ArgumentError(f"word {index} is {word!r}; pass (start, end) or (start, end, text)")
     return [Word(*word) for word in listed]
 

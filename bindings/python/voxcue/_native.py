@@ -4,6 +4,8 @@ ctypes releases the GIL around every call.
 """
 
 import ctypes
+import functools
+import math
 import os
 from collections.abc import Callable
 from ctypes import POINTER, byref, c_char_p, c_int32, c_size_t, c_void_p, sizeof
@@ -20,9 +22,15 @@ PathLike = str | os.PathLike[str]
 Struct = TypeVar("Struct", bound=ctypes.Structure)
 
 
+def _deferred(name: str, result: Any, *parameters: Any) -> Callable[[], Any]:
+    """Looks `voxcue_<name>` up on first use, since a packager's library may be built without the file readers."""
+    return functools.cache(lambda: ctypes.CFUNCTYPE(result, *parameters)((f"voxcue_{name}", _library)))
+
+
 def plain(name: str, result: Any, *parameters: Any) -> Callable[..., Any]:
-    """The C function `voxcue_<name>`."""
-    return ctypes.CFUNCTYPE(result, *parameters)((f"voxcue_{name}", _library))
+    """A C function that gives no error object."""
+    function = _deferred(name, result, *parameters)
+    return lambda *arguments: function()(*arguments)
 
 
 version = plain("version", c_char_p)
@@ -32,11 +40,11 @@ _error_free = plain("error_free", None, c_void_p)
 
 def checked(name: str, *parameters: Any) -> Callable[..., None]:
     """A C function that ends in an error parameter, as one that raises."""
-    function = plain(name, c_int32, *parameters, POINTER(c_void_p))
+    function = _deferred(name, c_int32, *parameters, POINTER(c_void_p))
 
     def call(*arguments: Any) -> None:
         error = c_void_p()
-        status = function(*arguments, error)
+        status = function()(*arguments, error)
         if status:
             del arguments  # A kept traceback must not keep a handle from being freed.
             message = _error_message(error).decode(errors="replace")
@@ -71,12 +79,41 @@ def c_string(text: PathLike | None) -> bytes | None:
     return encoded
 
 
-class _Pointer:
+def text_from(function: Callable[..., None], *arguments: Any) -> str:
+    """The string that `function` gives through its next parameter."""
+    text = c_char_p()
+    function(*arguments, byref(text))
+    return (text.value or b"").decode()
+
+
+def in_range(name: str, value: int) -> int:
+    """A count or an index, which ctypes would wrap silently."""
+    if not 0 <= value < 2**31:
+        raise ArgumentError(f"{name} is {value}, which is out of range")
+    return value
+
+
+def known(value: float) -> float | None:
+    """None for the C API's NaN."""
+    return None if math.isnan(value) else value
+
+
+def known_index(value: int) -> int | None:
+    """None for the C API's -1."""
+    return None if value < 0 else value
+
+
+def known_flag(value: int) -> bool | None:
+    return None if value < 0 else bool(value)
+
+
+class Pointer:
     """Frees a C handle when its last reference goes. A running call holds one, so closing never pulls it away."""
 
-    def __init__(self, address: c_void_p, free: Callable[..., None]) -> None:
-        self._as_parameter_ = address
+    def __init__(self, new: Callable[..., None], free: Callable[..., None], *arguments: Any) -> None:
+        self._as_parameter_ = c_void_p()
         self._free = free
+        new(*arguments, byref(self._as_parameter_))
 
     def __del__(self) -> None:
         self._free(self._as_parameter_)
@@ -85,18 +122,13 @@ class _Pointer:
 class Handle:
     """Owns a C handle. It closes at the end of a `with` block, or when it is collected."""
 
-    _pointer: _Pointer | None = None
-
-    def _open(self, new: Callable[..., None], free: Callable[..., None], *arguments: Any) -> None:
-        address = c_void_p()
-        new(*arguments, byref(address))
-        self._pointer = _Pointer(address, free)
+    _pointer: Pointer | None = None
 
     @property
-    def _handle(self) -> _Pointer:
+    def _handle(self) -> Pointer:
         pointer = self._pointer
         if pointer is None:
-            raise StateError(f"the {type(self).__name__.lower()} is closed")
+            raise StateError(f"the {type(self).__name__} is closed")
         return pointer
 
     def close(self) -> None:

@@ -7,8 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ._input import SAMPLE_FORMATS, Audio, Encoding, Floats, Words, as_rows, as_samples, as_words, word_times
-from ._native import Handle, c_string, checked, options, plain, sized
-from .errors import ArgumentError
+from ._native import Handle, Pointer, c_string, checked, in_range, options, plain, sized, text_from
 
 
 class _Options(Structure):
@@ -63,7 +62,8 @@ class Extractor(Handle):
         mfccs: int | None = None,
     ) -> None:
         values = {"rate_hz": rate, "analysis_rate_hz": analysis_rate, "hop_ms": hop_ms, "mfccs": mfccs}
-        self._open(_new, _free, byref(options(_Options, "extractor_options", set=c_string(set), **values)))
+        settings = options(_Options, "extractor_options", set=c_string(set), **values)
+        self._pointer = Pointer(_new, _free, byref(settings))
         layout = sized(_Layout)
         _get_layout(self._handle, byref(layout))
         self.width: int = layout.columns
@@ -74,12 +74,7 @@ class Extractor(Handle):
     @cached_property
     def columns(self) -> list[str]:
         """The columns' names, in order."""
-        handle, name = self._handle, c_char_p()
-        names = []
-        for column in range(self.width):
-            _column_name(handle, column, byref(name))
-            names.append((name.value or b"").decode())
-        return names
+        return [text_from(_column_name, self._handle, column) for column in range(self.width)]
 
     def add_words(self, words: Words) -> None:
         """Gives the prosody set (start, end) seconds of words, in order and before their audio."""
@@ -128,9 +123,7 @@ def prepare(rows: ArrayLike, normalisation: str = "none", k: int = 0) -> Floats:
 
     It normalises each column (none, standard or unit), then pools to `k` rows unless `k` is 0.
     """
-    if k < 0:
-        raise ArgumentError(f"k is {k}; it must be 0 or more")
     array = as_rows(rows)
-    prepared = np.empty((k or len(array), array.shape[1]), np.float32)
+    prepared = np.empty((in_range("k", k) or len(array), array.shape[1]), np.float32)
     _prepare_rows(array.ctypes.data, *array.shape, c_string(normalisation), k, prepared.ctypes.data)
     return prepared

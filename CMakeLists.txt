@@ -18,3 +18,4 @@ enable_testing()
 include(cmake/Cargo.cmake)
 
 add_subdirectory(onnx-export)
+add_subdirectory(tests/reference)

@@ -19,3 +19,4 @@ include(cmake/Cargo.cmake)
 
 add_subdirectory(onnx-export)
 add_subdirectory(tests/reference)
+add_subdirectory(examples/plugin-host)

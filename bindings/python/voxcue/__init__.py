@@ -2,7 +2,9 @@
 
 from . import _native
 from ._input import Word
+from .analysis import Analysis
 from .audio import AudioReader, read_audio
+from .engine import Engine, EngineInfo, EngineStats, analyze_file, default_model, utterances
 from .errors import (
     ArgumentError,
     AudioError,
@@ -17,20 +19,31 @@ from .errors import (
     ProviderError,
     StateError,
 )
+from .events import Alert, Emphasis, End, Event, Gap, Utterance
 from .extractor import Extractor, features, prepare
+from .stream import Stream, StreamOptions, StreamStats
 from .table import Problem, Row, Table, read_table
 from .words import find_words, read_words
 
 __version__: str = _native.version().decode()
 
 __all__ = [
+    "Alert",
+    "Analysis",
     "ArgumentError",
     "AudioError",
     "AudioReader",
+    "Emphasis",
+    "End",
+    "Engine",
+    "EngineInfo",
+    "EngineStats",
     "Error",
+    "Event",
     "Extractor",
     "FileError",
     "FormatError",
+    "Gap",
     "InternalError",
     "LimitError",
     "ModelError",
@@ -40,12 +53,19 @@ __all__ = [
     "ProviderError",
     "Row",
     "StateError",
+    "Stream",
+    "StreamOptions",
+    "StreamStats",
     "Table",
+    "Utterance",
     "Word",
+    "analyze_file",
+    "default_model",
     "features",
     "find_words",
     "prepare",
     "read_audio",
     "read_table",
     "read_words",
+    "utterances",
 ]

@@ -7,13 +7,15 @@ import ctypes
 import functools
 import math
 import os
-from collections.abc import Callable
+import time
+from collections.abc import Callable, Iterator
 from ctypes import POINTER, byref, c_char_p, c_int32, c_size_t, c_void_p, sizeof
 from pathlib import Path
 from typing import Any, Self, TypeVar
 
 from .errors import BY_STATUS, ArgumentError, Error, StateError
 
+_WAIT_S = 0.1
 _SONAME = "libvoxcue.so.1"
 _BUNDLED = Path(__file__).with_name(_SONAME)
 _library = ctypes.CDLL(os.environ.get("VOXCUE_LIBRARY") or (str(_BUNDLED) if _BUNDLED.exists() else _SONAME))
@@ -86,11 +88,19 @@ def text_from(function: Callable[..., None], *arguments: Any) -> str:
     return (text.value or b"").decode()
 
 
-def in_range(name: str, value: int) -> int:
+def in_range(name: str, value: int, limit: int = 2**31) -> int:
     """A count or an index, which ctypes would wrap silently."""
-    if not 0 <= value < 2**31:
+    if not 0 <= value < limit:
         raise ArgumentError(f"{name} is {value}, which is out of range")
     return value
+
+
+def waits_ms(timeout_s: float | None) -> Iterator[int]:
+    """A timeout as short waits, between which Python sees Ctrl-C, and a close from another thread."""
+    deadline = math.inf if timeout_s is None else time.monotonic() + timeout_s
+    while (left_s := deadline - time.monotonic()) > _WAIT_S:
+        yield round(1000 * _WAIT_S)
+    yield max(0, math.ceil(1000 * left_s))
 
 
 def known(value: float) -> float | None:
@@ -113,7 +123,10 @@ class Pointer:
     def __init__(self, new: Callable[..., None], free: Callable[..., None], *arguments: Any) -> None:
         self._as_parameter_ = c_void_p()
         self._free = free
-        new(*arguments, byref(self._as_parameter_))
+        try:
+            new(*arguments, byref(self._as_parameter_))
+        finally:
+            del arguments  # As in `checked`.
 
     def __del__(self) -> None:
         self._free(self._as_parameter_)

@@ -40,15 +40,67 @@
 #include <stddef.h>
 #include <stdint.h>
 
+// Event kind: a stretch of sound from start_s to end_s, with its label and probabilities. Unless is_final, it is an
+// early score of an utterance that goes on.
+#define VOXCUE_EVENT_UTTERANCE 1
+
+// Event kind: a word's emphasis, or without word timings an emphasised span. See score, emphasized and word_index.
+#define VOXCUE_EVENT_EMPHASIS 2
+
+// Event kind: at end_s the call turned angry, or calm again. See state and score.
+#define VOXCUE_EVENT_ALERT 3
+
+// Event kind: the audio from start_s to end_s was dropped because the workers were behind.
+#define VOXCUE_EVENT_GAP 4
+
+// Event kind: the last event of a finished stream, whose length is end_s.
+#define VOXCUE_EVENT_END 5
+
+// Label: not an utterance, or the anger detector is off.
+#define VOXCUE_LABEL_NONE 0
+
+// Label: speech that is not angry.
+#define VOXCUE_LABEL_NOT_ANGRY 1
+
+// Label: angry speech.
+#define VOXCUE_LABEL_ANGRY 2
+
+// Label: noise, tones, music and other sound that is not speech.
+#define VOXCUE_LABEL_GARBAGE 3
+
+// Call state: no speech has been scored.
+#define VOXCUE_STATE_UNKNOWN 0
+
+// Call state: speech has been heard, and no alert stands.
+#define VOXCUE_STATE_CALM 1
+
+// Call state: an alert stands.
+#define VOXCUE_STATE_ANGRY 2
+
+// Log level: a stream has failed.
+#define VOXCUE_LOG_ERROR 1
+
+// Log level: audio was dropped, or ONNX Runtime warns.
+#define VOXCUE_LOG_WARNING 2
+
+// Log level: what the engine has loaded.
+#define VOXCUE_LOG_INFO 3
+
 // A recording that is being read, in constant memory: WAV, FLAC, MP3, Ogg Vorbis, Opus or headerless audio.
 // Like voxcue_words and voxcue_table, it is absent from a library built without the cargo feature `files`.
 typedef struct voxcue_audio voxcue_audio;
+
+// Models, runtime and workers. Make one, and share it between all calls.
+typedef struct voxcue_engine voxcue_engine;
 
 // Why a call failed. The caller owns it, and frees it with voxcue_error_free().
 typedef struct voxcue_error voxcue_error;
 
 // Features alone: push audio, read rows. It needs no engine and no ONNX Runtime.
 typedef struct voxcue_extractor voxcue_extractor;
+
+// One speaker of one call. Never mix two speakers into a stream.
+typedef struct voxcue_stream voxcue_stream;
 
 // Labelled clips, segments or words, and what is wrong with the rows that were left out.
 // Every pointer that it gives is valid until it is freed.
@@ -59,6 +111,123 @@ typedef struct voxcue_words voxcue_words;
 
 // What a call returns: VOXCUE_OK, or one of the VOXCUE_ERROR_ codes. The values never change; more may be added.
 typedef int32_t voxcue_status;
+
+// Receives a log message, which is valid during the call. It is called from any thread, never after
+// voxcue_engine_free() has returned, and must not call the library.
+typedef void (*voxcue_log_fn)(void *context, uint32_t level, const char *message);
+
+// Settings of an engine. Begin with voxcue_engine_options_init(). Every pointer is optional.
+typedef struct voxcue_engine_options {
+  // The size of this struct.
+  uint32_t struct_size;
+  // Threads that analyse the streams, so that a push only copies: use them for live calls. Default: 0, with which
+  // each push does its own work, and its events can be polled as soon as it returns.
+  uint32_t workers;
+  // Whether to load an anger model. Default: 1.
+  uint32_t anger;
+  // Whether to load an emphasis model. Default: 1. With neither, streams report bare utterances, and ONNX Runtime is
+  // not needed.
+  uint32_t emphasis;
+  // The path of an anger model. Default: the embedded one.
+  const char *anger_model;
+  // The path of an emphasis model. Default: the embedded one.
+  const char *emphasis_model;
+  // The path of a larger anger model, for the utterances that the first one doubts or finds angry. Default: none.
+  const char *second_opinion;
+  // The path of ONNX Runtime's library; a process has one. Default: ORT_DYLIB_PATH, beside libvoxcue or the program,
+  // the folder that the build filled, then the system's loader.
+  const char *runtime;
+  // "cpu" (the default) or "cuda". If CUDA cannot run, that is an error, never a fall-back.
+  const char *provider;
+  // Where log messages go. Default: nowhere.
+  voxcue_log_fn log;
+  // Passed to `log`.
+  void *log_context;
+  // The CUDA device's number. Default: 0.
+  uint32_t device;
+  // The most GPU memory for each model, in MiB. Default: 0, for no limit.
+  uint32_t memory_limit_mib;
+} voxcue_engine_options;
+
+// What an engine runs on, and with. The strings are valid until it is freed; those of what is not loaded are NULL.
+typedef struct voxcue_engine_info {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // The number of worker threads.
+  uint32_t workers;
+  // The provider in use: "cpu" or "cuda".
+  const char *provider;
+  // The instruction set of the signal processing, such as "avx2".
+  const char *simd;
+  // ONNX Runtime's version.
+  const char *runtime_version;
+  // The path of its library.
+  const char *runtime_path;
+  // The anger model's name.
+  const char *anger_model;
+  // The name of its second opinion.
+  const char *second_opinion;
+  // The emphasis model's name.
+  const char *emphasis_model;
+} voxcue_engine_info;
+
+// An engine's counters since it was made.
+typedef struct voxcue_engine_stats {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // Streams that have not been freed.
+  uint32_t streams_open;
+  // Streams made.
+  uint64_t streams_total;
+  // Streams that a model's failure or an internal fault has stopped.
+  uint64_t streams_failed;
+  // The time analysed, gaps included.
+  double duration_s;
+  // The audio dropped under overload.
+  double dropped_s;
+  // Events that were dropped because nobody polled them.
+  uint64_t events_dropped;
+  // Inputs that the models have scored.
+  uint64_t inferences;
+  // The runs that scored them.
+  uint64_t batches;
+} voxcue_engine_stats;
+
+// One result. Times are seconds from the start of the stream. A float that does not apply to the kind is NAN.
+typedef struct voxcue_event {
+  // Set it to the size of this struct; in an array, in the first element.
+  uint32_t struct_size;
+  // A VOXCUE_EVENT_ value.
+  uint32_t kind;
+  // Where it begins. A word has the times that it was given.
+  double start_s;
+  // Where it ends.
+  double end_s;
+  // Emphasis: the centre of a span's emphasis, or the middle of a word.
+  double peak_s;
+  // Emphasis: the word's place among all that the stream was given, from 0. Otherwise, and for a span, -1.
+  int64_t word_index;
+  // Utterance and alert: the probability of anger. Emphasis: that of emphasis, or NAN if the word cannot be scored.
+  float score;
+  // Utterance: the probability of speech that is not angry. With score and garbage it adds up to 1.
+  float not_angry;
+  // Utterance: the probability that it is not speech.
+  float garbage;
+  // Utterance: the probability of anger in its last three seconds, which alerts follow.
+  float recent;
+  // Utterance: a VOXCUE_LABEL_ value.
+  uint32_t label;
+  // Alert: VOXCUE_STATE_ANGRY or VOXCUE_STATE_CALM.
+  uint32_t state;
+  // 0 for an early score, and 1 for every other event.
+  uint32_t is_final;
+  // Emphasis: whether the score reaches the model's threshold.
+  uint32_t emphasized;
+  // Utterance: whether the second opinion decided, rather than the first model.
+  uint32_t second_opinion;
+  // Always 0.
+  uint32_t reserved;
+} voxcue_event;
 
 // Settings of an extractor. Begin with voxcue_extractor_options_init().
 typedef struct voxcue_extractor_options {
@@ -197,6 +366,73 @@ typedef struct voxcue_words_entry {
   uint32_t reserved;
 } voxcue_words_entry;
 
+// Settings of a stream. Begin with voxcue_stream_options_init().
+typedef struct voxcue_stream_options {
+  // The size of this struct.
+  uint32_t struct_size;
+  // The rate of the audio, from 8000 to 192000. Default: 8000.
+  uint32_t rate_hz;
+  // Your name for the stream, which voxcue_engine_wait() returns. Default: 0.
+  uint64_t tag;
+  // Whether to use the engine's anger model, if it has one. Default: 1.
+  uint32_t anger;
+  // Whether to use the engine's emphasis model, if it has one. Default: 1.
+  uint32_t emphasis;
+  // Whether you give word timings. Then each word gets an emphasis event, and there are no spans. Default: 0.
+  uint32_t words;
+  // How late a word may come after its audio, from 1 to 600 seconds. Default: 30.
+  float word_history_s;
+  // Whether pauses end utterances. With 0, all audio up to voxcue_stream_end_utterance() is one. Either way, a turn
+  // is cut after 10 seconds. Default: 1.
+  uint32_t endpointing;
+  // Whether an utterance is also reported once a second while it lasts. Default: 1.
+  uint32_t early_scores;
+  // How readily alerts fire, from 0 to 1. Default: 0.5.
+  float sensitivity;
+  // With workers: the audio that may wait for them, from 100 to 600000 ms. Default: 2000.
+  uint32_t queue_ms;
+  // With workers: whether a push to a full queue waits for room, as suits recordings. Default: 0, which drops it.
+  uint32_t wait_when_full;
+  // With workers and endpointing, and unless wait_when_full: the open utterance ends after this long with no audio
+  // or gap pushed. 0 turns that off. Default: 500.
+  uint32_t idle_timeout_ms;
+  // The events that may wait to be polled, besides those of a single push. Past it, early scores are dropped first,
+  // then the oldest events, and both are counted. Default: 2048.
+  uint32_t max_events;
+  // Leave it 0.
+  uint32_t reserved;
+} voxcue_stream_options;
+
+// A stream's results so far, those of events not yet polled included.
+typedef struct voxcue_stream_stats {
+  // Set it to the size of this struct before the call.
+  uint32_t struct_size;
+  // A VOXCUE_STATE_ value.
+  uint32_t state;
+  // The latest anger score of speech, early or final. NAN until there is one: no speech is not calm speech.
+  float last_anger;
+  // The highest among the final scores of speech and the early score of the open utterance, or NAN.
+  float peak_anger;
+  // The time analysed, gaps included.
+  double duration_s;
+  // The length of the final utterances that were not garbage.
+  double speech_s;
+  // The length of those that were angry.
+  double angry_s;
+  // The audio dropped under overload.
+  double dropped_s;
+  // The audio that waits for a worker.
+  double queued_s;
+  // Final utterances that were not garbage.
+  uint64_t utterances;
+  // Emphasised words or spans.
+  uint64_t emphases;
+  // How often the call turned angry.
+  uint64_t alerts;
+  // Events that were dropped because nobody polled them.
+  uint64_t events_dropped;
+} voxcue_stream_stats;
+
 // Success.
 #define VOXCUE_OK 0
 
@@ -236,6 +472,65 @@ typedef struct voxcue_words_entry {
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
+
+// Loads the runtime and the models, and starts the workers. `options` is optional. After a failure, nothing is left
+// behind, and a new try may succeed.
+voxcue_status voxcue_engine_new(const struct voxcue_engine_options *options,
+                                struct voxcue_engine **engine,
+                                struct voxcue_error **error);
+
+// Frees an engine and joins its workers. Its streams then refuse input, and can still be polled and freed.
+void voxcue_engine_free(struct voxcue_engine *engine);
+
+// Says what the engine runs on, and with.
+voxcue_status voxcue_engine_get_info(const struct voxcue_engine *engine,
+                                     struct voxcue_engine_info *info,
+                                     struct voxcue_error **error);
+
+// Gives the engine's counters.
+voxcue_status voxcue_engine_get_stats(const struct voxcue_engine *engine,
+                                      struct voxcue_engine_stats *stats,
+                                      struct voxcue_error **error);
+
+// Waits until streams have events or have failed, and writes up to `capacity` of their tags. `count` is 0 after
+// `timeout_ms` (negative: no limit) or an interrupt. Poll each of them until it is empty: only a new event lists it
+// again. A stream that has been freed is not listed.
+voxcue_status voxcue_engine_wait(struct voxcue_engine *engine,
+                                 int32_t timeout_ms,
+                                 uint64_t *tags,
+                                 size_t capacity,
+                                 size_t *count,
+                                 struct voxcue_error **error);
+
+// Makes one voxcue_engine_wait(), now or later, return no tags instead of waiting.
+voxcue_status voxcue_engine_interrupt(struct voxcue_engine *engine, struct voxcue_error **error);
+
+// Gives a descriptor for poll() or epoll that is readable while voxcue_engine_wait() has tags. The engine owns it: do
+// not read or close it. Not on Windows.
+voxcue_status voxcue_engine_descriptor(struct voxcue_engine *engine, int *descriptor, struct voxcue_error **error);
+
+// Scores one utterance from rows that you have computed: `count` rows of `columns` floats of the feature set `set`, as
+// an extractor gives them. Set and width must be the anger model's. `result` is an utterance event with no times. The
+// work is done in this call, also in an engine with workers.
+voxcue_status voxcue_engine_score_anger(struct voxcue_engine *engine,
+                                        const char *set,
+                                        const float *rows,
+                                        size_t count,
+                                        size_t columns,
+                                        struct voxcue_event *result,
+                                        struct voxcue_error **error);
+
+// The same for the emphasis model. `scores` gets `count` probabilities, one for each row.
+voxcue_status voxcue_engine_score_emphasis(struct voxcue_engine *engine,
+                                           const char *set,
+                                           const float *rows,
+                                           size_t count,
+                                           size_t columns,
+                                           float *scores,
+                                           struct voxcue_error **error);
+
+// Gives the ONNX file of the embedded model for `task`, "anger" or "emphasis", as a start for training. It is static.
+voxcue_status voxcue_default_model(const char *task, const uint8_t **bytes, size_t *size, struct voxcue_error **error);
 
 // The library's version, such as "0.1.0". The string is static.
 const char *voxcue_version(void);
@@ -435,6 +730,98 @@ voxcue_status voxcue_words_get(const struct voxcue_words *words,
                                size_t index,
                                struct voxcue_words_entry *entry,
                                struct voxcue_error **error);
+
+// Fills in the defaults. `size` is sizeof *options.
+voxcue_status voxcue_engine_options_init(struct voxcue_engine_options *options, size_t size);
+
+// Fills in the defaults. `size` is sizeof *options.
+voxcue_status voxcue_stream_options_init(struct voxcue_stream_options *options, size_t size);
+
+// Makes a stream, which takes microseconds. `options` is optional. Free it with voxcue_stream_free().
+voxcue_status voxcue_stream_new(struct voxcue_engine *engine,
+                                const struct voxcue_stream_options *options,
+                                struct voxcue_stream **stream,
+                                struct voxcue_error **error);
+
+// Frees a stream with its queued audio and events. It never waits for inference.
+void voxcue_stream_free(struct voxcue_stream *stream);
+
+// Gives the next `count` 16-bit samples. How the audio is divided into pushes changes no event. With workers it only
+// copies, at most 600 seconds at once. After VOXCUE_ERROR_OVERLOADED the audio was dropped, but its time has passed:
+// do not push it again.
+voxcue_status voxcue_stream_push_i16(struct voxcue_stream *stream,
+                                     const int16_t *samples,
+                                     size_t count,
+                                     struct voxcue_error **error);
+
+// The same for floats with full scale at 1.0. After VOXCUE_ERROR_AUDIO none of them was taken, and no time has passed.
+voxcue_status voxcue_stream_push_f32(struct voxcue_stream *stream,
+                                     const float *samples,
+                                     size_t count,
+                                     struct voxcue_error **error);
+
+// The same for G.711 mu-law.
+voxcue_status voxcue_stream_push_ulaw(struct voxcue_stream *stream,
+                                      const uint8_t *samples,
+                                      size_t count,
+                                      struct voxcue_error **error);
+
+// The same for G.711 A-law.
+voxcue_status voxcue_stream_push_alaw(struct voxcue_stream *stream,
+                                      const uint8_t *samples,
+                                      size_t count,
+                                      struct voxcue_error **error);
+
+// Says that the time of `count` samples has passed with no audio: packet loss, silence suppression or hold. The
+// library has no clock of the call, so later times are right only if you report gaps. A gap counts as a pause.
+voxcue_status voxcue_stream_push_gap(struct voxcue_stream *stream, uint64_t count, struct voxcue_error **error);
+
+// Gives what the far end says from this moment on, at its own rate, so that its echo on the speaker's line is not
+// taken for the speaker. Only its level is used. Push it as it is sent, or before the speaker's audio of the same time.
+voxcue_status voxcue_stream_push_reference_i16(struct voxcue_stream *stream,
+                                               const int16_t *samples,
+                                               size_t count,
+                                               uint32_t rate_hz,
+                                               struct voxcue_error **error);
+
+// Changes the rate of the audio and gaps that follow. The open utterance goes on.
+voxcue_status voxcue_stream_set_rate(struct voxcue_stream *stream, uint32_t rate_hz, struct voxcue_error **error);
+
+// Gives the next words to a stream with the `words` option, before or after their audio. Each gets one emphasis event,
+// in order, once a third of a second of audio has followed its phrase, or the utterance has been ended. A word with no
+// time, or one that overlaps, is out of order or lies outside the history, gets a NAN score; the others are still
+// scored. Give a phrase's words in one call, since a word is judged against its neighbours.
+voxcue_status voxcue_stream_add_words(struct voxcue_stream *stream,
+                                      const struct voxcue_word *words,
+                                      size_t count,
+                                      struct voxcue_error **error);
+
+// Ends the open utterance here.
+voxcue_status voxcue_stream_end_utterance(struct voxcue_stream *stream, struct voxcue_error **error);
+
+// Ends the stream, which then takes no more input. Its last event is VOXCUE_EVENT_END. With workers this call does not
+// wait for that: use voxcue_engine_wait() or voxcue_stream_drain().
+voxcue_status voxcue_stream_finish(struct voxcue_stream *stream, struct voxcue_error **error);
+
+// Waits until the workers have done all that was given so far, or for `timeout_ms` (negative: no limit). `drained` is
+// optional, and says whether they have.
+voxcue_status voxcue_stream_drain(struct voxcue_stream *stream,
+                                  int32_t timeout_ms,
+                                  uint32_t *drained,
+                                  struct voxcue_error **error);
+
+// Moves up to `capacity` events into `events` and gives their number. It never waits. Set events[0].struct_size first.
+// A stream that has failed gives its remaining events, and then the cause as an error.
+voxcue_status voxcue_stream_poll(struct voxcue_stream *stream,
+                                 struct voxcue_event *events,
+                                 size_t capacity,
+                                 size_t *count,
+                                 struct voxcue_error **error);
+
+// Gives the stream's results so far. It never waits for inference.
+voxcue_status voxcue_stream_get_stats(const struct voxcue_stream *stream,
+                                      struct voxcue_stream_stats *stats,
+                                      struct voxcue_error **error);
 
 #ifdef __cplusplus
 }  // extern "C"

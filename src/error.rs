@@ -48,6 +48,13 @@ impl From<std::io::Error> for Error {
     }
 }
 
+impl Error {
+    /// Puts the model's name before a cause that lies in it.
+    pub(crate) fn about_model(self, name: &str) -> Self {
+        if let Self::Model(cause) = self { Self::Model(format!("the model {name}: {cause}")) } else { self }
+    }
+}
+
 /// Runs `work`, and turns a panic into [`Error::Internal`].
 pub(crate) fn catching<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     std::panic::catch_unwind(std::panic::AssertUnwindSafe(work)).unwrap_or_else(|panic| {

@@ -32,6 +32,9 @@ struct Tables {
     bank: FilterBank,
 }
 
+/// The frame of digital silence: the logarithm of the floor.
+pub const SILENCE: MelFrame = [-23.025_85; STATIC];
+
 /// Analyses single frames.
 pub struct MelAnalyser {
     tables: &'static Tables,

@@ -89,6 +89,11 @@ pub unsafe fn path(pointer: *const c_char) -> Option<PathBuf> {
     return Some(path.to_string_lossy().into_owned().into());
 }
 
+/// A time limit, where a negative one means none.
+pub fn timeout(milliseconds: i32) -> Option<std::time::Duration> {
+    u64::try_from(milliseconds).ok().map(std::time::Duration::from_millis)
+}
+
 /// `text` for C, where it cannot hold a NUL.
 pub fn c_string(text: &str) -> CString {
     CString::new(text.replace('\0', "\u{fffd}")).unwrap_or_default()

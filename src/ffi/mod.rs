@@ -6,7 +6,11 @@
 #![allow(non_camel_case_types, clippy::missing_safety_doc)]
 
 mod boundary;
+mod engine;
 mod error;
+mod event;
 mod extractor;
 #[cfg(feature = "files")]
 mod files;
+mod options;
+mod stream;

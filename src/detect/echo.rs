@@ -1,0 +1,48 @@
+//! How loud the far end has just been. Sound far below that is its echo, not the speaker (Geigel's test).
+
+use std::collections::VecDeque;
+
+use super::HOPS_PER_S;
+use super::gate::level_db;
+
+/// Lines and handsets return the far end at least this much quieter; two speakers rarely differ by as much.
+const ECHO_LOSS_DB: f32 = 18.0;
+/// The longest round trip of an echo.
+const HOLD_HOPS: u64 = 60;
+
+/// Appends the level of each hop of `samples`.
+pub fn append_levels(samples: &[f32], rate_hz: u32, levels_db: &mut Vec<f32>) {
+    levels_db.extend(samples.chunks(rate_hz as usize / HOPS_PER_S as usize).map(level_db));
+}
+
+#[derive(Debug, Default)]
+pub struct FarEnd {
+    /// The level at each hop from `first` on.
+    levels_db: VecDeque<f32>,
+    first: u64,
+}
+
+impl FarEnd {
+    /// Notes that the far end has these levels from `hop` on.
+    pub fn hear(&mut self, hop: u64, levels_db: &[f32]) {
+        self.forget_before(hop.saturating_sub(2 * HOLD_HOPS));
+        let offset = hop.saturating_sub(self.first) as usize;
+        self.levels_db.resize(self.levels_db.len().max(offset + levels_db.len()), f32::NEG_INFINITY);
+        for (known, &level) in self.levels_db.range_mut(offset..).zip(levels_db) {
+            *known = known.max(level);
+        }
+    }
+
+    /// The level up to which sound at `hop` may be echo.
+    pub fn echo_db(&mut self, hop: u64) -> f32 {
+        self.forget_before(hop.saturating_sub(HOLD_HOPS));
+        // Two hops ahead too, since a packet's echo may be pushed before the packet.
+        let heard = self.levels_db.iter().take((hop + 3).saturating_sub(self.first) as usize);
+        heard.fold(f32::NEG_INFINITY, |a, &b| a.max(b)) - ECHO_LOSS_DB
+    }
+
+    fn forget_before(&mut self, hop: u64) {
+        self.levels_db.drain(..hop.saturating_sub(self.first).min(self.levels_db.len() as u64) as usize);
+        self.first = self.first.max(hop);
+    }
+}

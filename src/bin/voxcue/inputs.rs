@@ -186,16 +186,20 @@ impl<'a> Inputs<'a> {
         Ok(outputs)
     }
 
-    /// Refuses an output that is one of the inputs, as when a name was left out after an option.
     pub fn protect(&self, output: &Path) -> Result<()> {
-        let real = |path: &Path| path.canonicalize().ok();
-        let is_words = real(output).is_some_and(|output| self.options.words.as_deref().and_then(real) == Some(output));
-        if files::is_audio(output) || is_words {
-            let kind = if is_words { "the word file" } else { "a recording's name" };
-            return Err(Failure::Usage(format!("{} is {kind}; give the output another", output.display())));
-        }
-        Ok(())
+        refuse_to_replace(output, self.options.words.as_slice())
     }
+}
+
+/// Refuses an output that is a recording or one of `inputs`, as when a name was left out after an option.
+pub fn refuse_to_replace(output: &Path, inputs: &[PathBuf]) -> Result<()> {
+    let real = |path: &Path| path.canonicalize().ok();
+    let is_input = real(output).is_some_and(|output| inputs.iter().any(|input| real(input).as_ref() == Some(&output)));
+    if is_input || files::is_audio(output) {
+        let kind = if is_input { "an input" } else { "a recording" };
+        return Err(Failure::Usage(format!("{} is the name of {kind}; give the output another", output.display())));
+    }
+    Ok(())
 }
 
 /// Hidden names are passed over: they are the bookkeeping of other programs, such as macOS's `._call.wav`.

@@ -1,9 +1,16 @@
 //! The `voxcue` command: parses the arguments, runs a sub-command and turns its outcome into an exit status.
 
+mod analyze;
+mod evaluate;
 mod features;
+mod info;
 mod inputs;
+mod listener;
 mod manual;
+mod models;
 mod pool;
+mod record;
+mod report;
 mod stop;
 mod text;
 
@@ -24,8 +31,14 @@ struct Arguments {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Find anger and emphasis in recordings, folders of them, or standard input
+    Analyze(Box<analyze::Options>),
     /// Write acoustic features to NumPy, CSV, ARFF or HTK files
     Features(Box<features::Options>),
+    /// Score the models on labelled data, as analyze would run them
+    Evaluate(Box<evaluate::Options>),
+    /// Show the version, the runtime, the provider in use, the SIMD level and the models
+    Info(Box<info::Options>),
     /// Print a shell's completion script
     Completions {
         /// The shell
@@ -68,7 +81,10 @@ fn run(command: Command) -> Result<Failures> {
     stop::catch_interrupt()?;
     let mut text = Vec::new();
     match command {
+        Command::Analyze(options) => return analyze::run(&options),
         Command::Features(options) => return features::run(&options),
+        Command::Evaluate(options) => return evaluate::run(&options),
+        Command::Info(options) => info::run(&options)?,
         Command::Completions { shell } => {
             clap_complete::generate(shell, &mut Arguments::command(), "voxcue", &mut text)
         }

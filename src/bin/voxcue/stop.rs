@@ -31,7 +31,7 @@ pub enum Failure {
     Stopped,
 }
 
-pub type Result<T> = std::result::Result<T, Failure>;
+pub type Result<T, E = Failure> = std::result::Result<T, E>;
 
 impl Failure {
     /// Puts the name of the file at fault before the cause, unless the cause has it already.

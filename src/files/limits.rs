@@ -4,6 +4,8 @@ use crate::error::{Error, Result};
 
 /// Channels in a recording.
 pub const CHANNELS: usize = 32;
+/// Seconds between two packets of a FLAC or Ogg file, which are read as silence.
+pub const GAP_S: usize = 3600;
 /// Bytes in a word file or a table. Ten hours of WhisperX JSON take about 30 MiB.
 pub const TEXT_BYTES: usize = 128 << 20;
 /// Words in a word file (about 100 hours of speech), intervals in a TextGrid, or rows in a table.

@@ -1,7 +1,13 @@
 //! Reads a recording block by block, in constant memory, from a file or a pipe. The content decides the format.
 
+mod adpcm;
 mod codec;
+mod floats;
+mod g722;
+mod gsm;
 mod input;
+mod opus;
+mod packets;
 mod pcm;
 mod raw;
 mod units;
@@ -13,11 +19,17 @@ use std::path::Path;
 
 pub use raw::{Encoding, RawFormat};
 
+use self::floats::FloatCheck;
 use self::input::Input;
+use self::packets::{Container, Packets};
 use self::units::Units;
 use super::{at, extension, in_file, limits, refuse};
-use crate::dsp::samples::{RATES_HZ, Samples};
+use crate::dsp::samples::RATES_HZ;
 use crate::error::{Error, Result, catching};
+
+/// Frames decoded at a time, few enough for their floats to stay in the cache.
+const BLOCK_FRAMES: usize = 16_384;
+const CUT: &str = "it is shorter than its header says, so it was read up to the cut";
 
 /// The extensions of the formats that have a header.
 const HEADED: [&str; 11] = ["wav", "wave", "wav16", "wav49", "rf64", "bwf", "flac", "mp3", "ogg", "oga", "opus"];
@@ -85,7 +97,7 @@ pub struct AudioReader {
     info: AudioInfo,
     source: Box<dyn Source>,
     block: Vec<Vec<f32>>,
-    frames: u64,
+    floats: Option<FloatCheck>,
     /// Whether more may come, or the error that ended the reading.
     state: Result<bool>,
 }
@@ -107,8 +119,9 @@ impl AudioReader {
     }
 
     fn start(input: Input, name: String, raw: Option<RawFormat>) -> Result<Self> {
-        let (info, source) = catching(|| recognise(input, raw)).map_err(|error| at(&name, error))?;
-        Ok(Self { name, info, source, block: vec![Vec::new(); info.channels], frames: 0, state: Ok(true) })
+        let (info, source) = catching(|| recognise(input, &name, raw)).map_err(|error| at(&name, error))?;
+        let floats = (info.codec == pcm::FLOAT).then(FloatCheck::default);
+        Ok(Self { name, info, source, block: vec![Vec::new(); info.channels], floats, state: Ok(true) })
     }
 
     /// What the header says.
@@ -124,43 +137,49 @@ impl AudioReader {
             self.state = catching(|| self.decode()).map_err(|error| at(&self.name, error));
         }
         self.state.clone()?;
-        self.frames += self.block[0].len() as u64;
         Ok((!self.block[0].is_empty()).then_some(&self.block))
     }
 
     /// Once all is read: what was wrong with a file that could still be read, such as being cut.
     pub fn warning(&self) -> Option<&str> {
-        self.source.warning()
+        self.floats.as_ref().and_then(FloatCheck::warning).or(self.source.warning())
     }
 
     fn decode(&mut self) -> Result<bool> {
         let more = self.source.read(&mut self.block)?;
-        if self.info.codec == pcm::FLOAT {
-            let wrong = |sample: &f32| Samples::F32(&[*sample]).check().is_err();
-            for samples in self.block.iter().filter(|samples| Samples::F32(samples).check().is_err()) {
-                if let Some(index) = samples.iter().position(wrong) {
-                    let time_s = (self.frames + index as u64) as f64 / f64::from(self.info.rate_hz);
-                    let cause = format!("the sample at {time_s:.3} s is {}", samples[index]);
-                    return Err(Error::Audio(cause + "; float audio must be finite, with full scale at 1.0"));
-                }
-            }
+        if let Some(floats) = &mut self.floats {
+            floats.apply(&mut self.block, self.info.rate_hz)?;
         }
         Ok(more)
     }
 }
 
-fn recognise(mut input: Input, raw: Option<RawFormat>) -> Result<Opened> {
+fn recognise(mut input: Input, name: &str, raw: Option<RawFormat>) -> Result<Opened> {
     let head = input.peek(12)?.to_vec();
     let has = |offset: usize, mark: &[u8]| head.get(offset..).is_some_and(|rest| rest.starts_with(mark));
     if [b"RIFF", b"RIFX", b"RF64", b"BW64"].iter().any(|mark| has(0, *mark)) && (head.len() < 12 || has(8, b"WAVE")) {
         return wav::open(input);
     }
+    for (mark, container) in [(&b"fLaC"[..], Container::Flac), (b"OggS\0", Container::Ogg)] {
+        if has(0, mark) {
+            return Packets::open(input, container);
+        }
+    }
     if let Some(raw) = raw {
         return Units::open(input, raw.codec()?, raw.rate_hz, raw.channels, None);
     }
+    // The marks of MP3 are too short to overrule what the user or the extension says.
+    if let [b'I', b'D', b'3', _, _, _, a, b, c, d, ..] = head[..] {
+        input.skip(10 + [a, b, c, d].iter().fold(0, |size, &byte| size << 7 | u64::from(byte & 0x7f)))?;
+        let container = if input.peek(4)? == b"fLaC" { Container::Flac } else { Container::Mp3 };
+        return Packets::open(input, container);
+    }
+    let is_layer_3 = matches!(head[..], [0xff, second, ..] if second & 0xe6 == 0xe2);
     match FOREIGN.iter().find(|(offset, mark, _)| has(*offset, mark)) {
-        Some((_, _, name)) => refuse(format!("it is {name}, which voxcue does not read; convert it to WAV or FLAC")),
+        Some((_, _, kind)) => refuse(format!("it is {kind}, which voxcue does not read; convert it to WAV or FLAC")),
         None if head.is_empty() => refuse("it is empty"),
+        // A recording of a stream may begin in mid-frame.
+        None if is_layer_3 || extension(Path::new(name)) == "mp3" => Packets::open(input, Container::Mp3),
         None => refuse("it is not WAV, FLAC, MP3 or Ogg; if it is audio with no header, give its encoding and rate"),
     }
 }

@@ -55,6 +55,10 @@ impl Codec for Pcm {
         (self.sample.bytes().saturating_mul(self.channels), 1)
     }
 
+    fn channels(&self) -> usize {
+        self.channels
+    }
+
     fn decode(&mut self, bytes: &[u8], channels: &mut [Vec<f32>]) -> Result<()> {
         let frames = bytes.len() / self.unit().0;
         for (channel, out) in channels.iter_mut().enumerate() {

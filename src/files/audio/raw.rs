@@ -3,6 +3,8 @@
 use std::path::Path;
 
 use super::codec::Codec;
+use super::g722::{self, G722};
+use super::gsm::Gsm;
 use super::pcm::{Pcm, Sample};
 use crate::error::{Error, Result};
 use crate::files::extension;
@@ -68,7 +70,7 @@ pub struct RawFormat {
 impl RawFormat {
     /// Mono at the telephone's rate: 8 kHz, and for G.722 16 kHz.
     pub fn new(encoding: Encoding) -> Self {
-        Self { encoding, rate_hz: if encoding == Encoding::G722 { 16_000 } else { 8_000 }, channels: 1 }
+        Self { encoding, rate_hz: if encoding == Encoding::G722 { g722::RATE_HZ } else { 8_000 }, channels: 1 }
     }
 
     /// What Asterisk means by the extension of `path`. To it `.raw` and `.pcm` mean one thing, to other tools another.
@@ -100,7 +102,8 @@ impl RawFormat {
             Encoding::F32Le => pcm(Sample::F32, false),
             Encoding::Ulaw => pcm(Sample::Ulaw, false),
             Encoding::Alaw => pcm(Sample::Alaw, false),
-            Encoding::Gsm | Encoding::G722 => return crate::files::refuse("this codec is not supported"),
+            Encoding::Gsm => Box::new(Gsm::new(false)?),
+            Encoding::G722 => Box::<G722>::default(),
         })
     }
 }

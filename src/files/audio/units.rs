@@ -3,11 +3,9 @@
 use super::codec::Codec;
 use super::input::Input;
 use super::wav::DataChunk;
-use super::{AudioInfo, Opened, Source};
+use super::{AudioInfo, BLOCK_FRAMES, CUT, Opened, Source};
 use crate::error::Result;
-
-/// Frames decoded at a time, so that a block's floats stay in the cache.
-const BLOCK_FRAMES: usize = 16_384;
+use crate::files::refuse;
 
 pub struct Units {
     input: Input,
@@ -25,8 +23,12 @@ impl Units {
         channels: usize,
         chunk: Option<DataChunk>,
     ) -> Result<Opened> {
-        let mut info = AudioInfo { rate_hz, channels, expected_frames: None, codec: codec.name() };
+        let mut info =
+            AudioInfo { rate_hz: codec.rate_hz(rate_hz), channels, expected_frames: None, codec: codec.name() };
         info.check()?;
+        if channels != codec.channels() {
+            return refuse(format!("it has {channels} channels of {}, which voxcue reads only in mono", info.codec));
+        }
         let declared = chunk.map(|chunk| chunk.end).filter(|&end| end > input.position);
         let end = input.length.map(|length| length.min(declared.unwrap_or(length)));
         let (unit_bytes, unit_frames) = codec.unit();
@@ -53,7 +55,7 @@ impl Source for Units {
         let whole = bytes.len() / unit_bytes * unit_bytes;
         if whole == 0 {
             if self.chunk.is_some() && bytes.len() < wanted {
-                self.warning = Some("it is shorter than its header says, so it was read up to the cut");
+                self.warning = Some(CUT);
             }
             self.codec.decode(bytes, channels)?;
             return Ok(false);

@@ -1,13 +1,18 @@
 //! The WAV container: RIFF, RIFX and RF64. Recorders often get its sizes wrong, so they count only as hints.
 
 use super::Opened;
+use super::adpcm::{Adpcm, Flavour};
 use super::codec::Codec;
+use super::g722::G722;
+use super::gsm::{self, Gsm};
 use super::input::Input;
+use super::packets::{Container, Packets};
 use super::pcm::{Pcm, Sample};
 use super::units::Units;
 use crate::error::Result;
 use crate::files::refuse;
 
+const MP3: u16 = 0x0055;
 const EXTENSIBLE: u16 = 0xfffe;
 /// What ffmpeg, sox, GStreamer and arecord write for a size that they cannot know. sox rounds its down to a block.
 const PLACEHOLDERS: [std::ops::RangeInclusive<u64>; 2] = [0x7fff_0000..=0x8000_0000, 0xffff_ff00..=0xffff_ffff];
@@ -95,6 +100,9 @@ pub fn open(mut input: Input) -> Result<Opened> {
         }
     };
     let Some(format) = format else { return refuse("its WAV header has no fmt chunk before the audio") };
+    if format.tag == MP3 {
+        return Packets::open(input, Container::Mp3);
+    }
     let size = match long_size {
         Some(long) if size == 0xffff_ffff => Some(long).filter(|&long| long != u64::MAX),
         _ if PLACEHOLDERS.iter().any(|sizes| sizes.contains(&size)) => None,
@@ -153,10 +161,16 @@ impl Format {
     }
 
     fn codec(&self) -> Result<Box<dyn Codec>> {
+        let adpcm = |flavour| Adpcm::new(flavour, self.channels, self.bits, self.block_bytes).map(Box::new);
         let sample = match self.tag {
             0x0001 | 0x0003 => self.linear()?,
             0x0006 => Sample::Alaw,
             0x0007 => Sample::Ulaw,
+            0x0002 => return Ok(adpcm(Flavour::Microsoft)?),
+            0x0011 => return Ok(adpcm(Flavour::Ima)?),
+            0x0031 if self.block_bytes == gsm::PAIR_BYTES => return Ok(Box::new(Gsm::new(true)?)),
+            0x0031 => return refuse(format!("it holds GSM in blocks of {} bytes, not 65", self.block_bytes)),
+            0x0065 | 0x028f => return Ok(Box::<G722>::default()),
             tag => {
                 let known = UNSUPPORTED.iter().find(|(tags, _)| tags.contains(&tag));
                 let name = known.map_or("an unknown codec", |(_, name)| name);

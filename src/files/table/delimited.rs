@@ -41,8 +41,7 @@ pub fn read(file: &Path, text: &str, kind: Option<TableKind>, table: &mut LabelT
     while let Some(source) = sheet.next_row()? {
         let mut row = LabelRow { row: source.number, ..LabelRow::default() };
         let name = source.check(source.cell(columns.path))?;
-        let is_new = !recordings.contains_key(name);
-        if is_new {
+        if !recordings.contains_key(name) {
             recordings.insert(name.into(), locate(file, name));
         }
         let known = table.problems.len();
@@ -50,8 +49,7 @@ pub fn read(file: &Path, text: &str, kind: Option<TableKind>, table: &mut LabelT
         match &recordings[name] {
             Some(path) => row.path.clone_from(path),
             None if name.is_empty() => report(ProblemKind::MissingFile, "it names no file"),
-            None if is_new => report(ProblemKind::MissingFile, &format!("there is no file {}", quoted(name))),
-            None => {}
+            None => report(ProblemKind::MissingFile, &format!("there is no file {}", quoted(name))),
         }
         if let Err(error) = columns.place(&source, &mut row) {
             report(ProblemKind::BadValue, &error.to_string());
@@ -59,7 +57,7 @@ pub fn read(file: &Path, text: &str, kind: Option<TableKind>, table: &mut LabelT
         if let Err(error) = columns.label(&source, &mut row) {
             report(ProblemKind::UnknownLabel, &error.to_string());
         }
-        if table.problems.len() == known && recordings[name].is_some() {
+        if table.problems.len() == known {
             table.rows.push(LabelRow { cells: source.into_cells(), ..row });
         }
     }

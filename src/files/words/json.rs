@@ -6,14 +6,15 @@ use std::cell::{Cell, RefCell};
 use std::fmt;
 
 use serde::de::{self, DeserializeSeed, IgnoredAny, MapAccess, SeqAccess, Visitor};
+use serde_json::error::Category;
 
 use super::Word;
 use crate::error::{Error, Result};
+use crate::files::limits;
 use crate::files::text::{self, Clock, key};
-use crate::files::{limits, refuse};
 
 /// The keys that lead to words, best first: WhisperX gives its words under both "segments" and "word_segments".
-const LISTS: [&str; 11] = [
+const LISTS: [&str; 10] = [
     "words",
     "result",
     "terms",
@@ -24,8 +25,9 @@ const LISTS: [&str; 11] = [
     "alternatives",
     "channels",
     "results",
-    "data",
 ];
+/// Those of them whose items are always words.
+const WORD_LISTS: [&str; 4] = ["words", "result", "terms", "wordsegments"];
 
 pub fn is_one(text: &str) -> bool {
     let mut marks = text.chars().filter(|c| !c.is_whitespace());
@@ -34,20 +36,19 @@ pub fn is_one(text: &str) -> bool {
 
 /// Reads one value, or many in a row, as a program that prints each of Vosk's results writes them.
 pub fn parse(text: &str) -> Result<Result<Vec<Word>, String>> {
-    let text = standard(text)?;
+    let (text, values) = standard(text)?;
     let reading = Reading::default();
     let mut reader = serde_json::Deserializer::from_str(&text);
     let mut words = Vec::new();
-    while reader.end().is_err() {
+    for _ in 0..values {
         match (Node { reading: &reading, list: "" }).deserialize(&mut reader) {
             Ok(Found::Words(more)) => words.extend(more),
             Ok(_) => {}
-            Err(error) if error.is_eof() => return refuse(format!("the JSON is cut: {error}")),
-            Err(error) if error.is_syntax() => return refuse(format!("it is not valid JSON: {error}")),
-            Err(error) => return Err(Error::Format(error.to_string())),
+            Err(error) => return Err(damage(error)),
         }
         limits::check(words.len(), limits::WORDS, "words")?;
     }
+    reader.end().map_err(damage)?;
     Ok(match (reading.is_ours.get(), words.is_empty()) {
         (true, _) => Err("it holds voxcue's results, not word timings".into()),
         (_, true) if !reading.has_text.get() => Err("it is not the JSON of Vosk, Whisper or WhisperX".into()),
@@ -58,9 +59,17 @@ pub fn parse(text: &str) -> Result<Result<Vec<Word>, String>> {
     })
 }
 
-/// Checks the limits, and replaces the NaN and Infinity that Python writes, which are not JSON.
-fn standard(text: &str) -> Result<Cow<'_, str>> {
-    let (mut repaired, mut copied) = (String::new(), 0);
+fn damage(error: serde_json::Error) -> Error {
+    Error::Format(match error.classify() {
+        Category::Eof => format!("the JSON is cut: {error}"),
+        Category::Syntax => format!("it is not valid JSON: {error}"),
+        Category::Data | Category::Io => error.to_string(),
+    })
+}
+
+/// Checks the limits, counts the values at the top, and replaces Python's NaN and Infinity, which are not JSON.
+fn standard(text: &str) -> Result<(Cow<'_, str>, usize)> {
+    let (mut repaired, mut copied, mut values) = (String::new(), 0, 0);
     let (mut depth, mut objects, mut in_string, mut escaped) = (0_usize, 0, false, false);
     for (index, byte) in text.bytes().enumerate() {
         match byte {
@@ -68,6 +77,7 @@ fn standard(text: &str) -> Result<Cow<'_, str>> {
             b'"' => in_string = !in_string,
             _ if in_string => escaped = byte == b'\\',
             b'[' | b'{' => {
+                values += usize::from(depth == 0);
                 (depth, objects) = (depth + 1, objects + usize::from(byte == b'{'));
                 limits::check(depth, limits::NESTING, "levels of nesting")?;
                 // WhisperX gives each word twice, and segments besides.
@@ -83,7 +93,7 @@ fn standard(text: &str) -> Result<Cow<'_, str>> {
             _ => {}
         }
     }
-    Ok(if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(repaired + &text[copied..]) })
+    Ok((if copied == 0 { Cow::Borrowed(text) } else { Cow::Owned(repaired + &text[copied..]) }, values))
 }
 
 /// What has been seen of the whole file.
@@ -131,10 +141,20 @@ impl Node<'_> {
         }
     }
 
+    fn time<'de, A: MapAccess<'de>>(self, fields: &mut A, in_word: bool) -> Result<Option<f64>, A::Error> {
+        let value = fields.next_value_seed(Node { list: "", ..self })?;
+        self.strictly(self.seconds(value), in_word)
+    }
+
+    /// Outside a word or a list of words, a value that cannot be read counts as absent.
+    fn strictly<T, E>(self, value: Result<Option<T>, E>, in_word: bool) -> Result<Option<T>, E> {
+        if in_word || WORD_LISTS.contains(&self.list) { value } else { Ok(value.unwrap_or(None)) }
+    }
+
     /// The words of an object that has no list of them: itself, or the words of its text, untimed.
     fn leaves(self, mut word: Word, name: Option<String>, text: Option<String>) -> Vec<Word> {
         let timed = word.start_s.is_some() && self.list != "segments";
-        let is_word = |text: &&String| ["words", "terms"].contains(&self.list) || timed && !text.contains(' ');
+        let is_word = |text: &&String| WORD_LISTS.contains(&self.list) || timed && !text.contains(' ');
         if let Some(name) = name.or_else(|| text.as_ref().filter(is_word).cloned()) {
             self.reading.has_words.set(true);
             word.text = name;
@@ -237,17 +257,5 @@ impl<'de> Visitor<'de> for Node<'_> {
         }
         words.iter_mut().for_each(|word| word.channel = word.channel.or(channel));
         Ok(Found::Words(words))
-    }
-}
-
-impl Node<'_> {
-    fn time<'de, A: MapAccess<'de>>(self, fields: &mut A, in_word: bool) -> Result<Option<f64>, A::Error> {
-        let value = fields.next_value_seed(Node { list: "", ..self })?;
-        self.strictly(self.seconds(value), in_word)
-    }
-
-    /// Outside a word or a list of words, a value that cannot be read counts as absent.
-    fn strictly<T, E>(self, value: Result<Option<T>, E>, in_word: bool) -> Result<Option<T>, E> {
-        if in_word || !self.list.is_empty() { value } else { Ok(value.unwrap_or(None)) }
     }
 }

@@ -45,9 +45,9 @@ def as_samples(audio: Audio, encoding: Encoding = "pcm") -> tuple[str, NDArray[A
             raise ArgumentError(f"{encoding} audio must be bytes or uint8, not {array.dtype}")
         return encoding, np.ascontiguousarray(array)
     if kind == ("i", 2):
-        return "i16", np.require(array, np.int16, "CA")
+        return "i16", np.require(array, np.int16, ["C", "A"])
     if kind[0] == "f":
-        return "f32", np.require(array, np.float32, "CA")
+        return "f32", np.require(array, np.float32, ["C", "A"])
     raise ArgumentError(f"the audio is {array.dtype}; pass int16, floats in [-1, 1], or G.711 with its encoding")
 
 
@@ -67,7 +67,7 @@ def word_times(words: list[Word]) -> NDArray[np.float64]:
 
 
 def as_rows(rows: ArrayLike) -> Floats:
-    array = np.require(rows, np.float32, "CA")
+    array = np.require(rows, np.float32, ["C", "A"])
     if array.ndim != 2:
         raise ArgumentError(f"the rows have shape {array.shape}; pass (frames, columns)")
     return array

@@ -41,9 +41,11 @@ _LOG_LEVELS = {1: logging.ERROR, 2: logging.WARNING, 3: logging.INFO}
 _LogFunction = CFUNCTYPE(None, c_void_p, c_uint32, c_char_p)
 
 
-@_LogFunction
 def _log(_: int | None, level: int, message: bytes) -> None:
     logging.getLogger("voxcue").log(_LOG_LEVELS.get(level, logging.DEBUG), "%s", message.decode(errors="replace"))
+
+
+_LOG = _LogFunction(_log)
 
 
 @dataclass(frozen=True, slots=True)
@@ -164,7 +166,7 @@ class Engine(Handle):
             second_opinion=c_string(second_opinion),
             runtime=c_string(runtime),
             provider=c_string(provider),
-            log=_log,
+            log=_LOG,
             device=device,
             memory_limit_mib=memory_limit_mib,
         )

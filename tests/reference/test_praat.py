@@ -66,7 +66,7 @@ def test_pitch_survives_the_telephone_band(recordings):
         return signal.sosfilt(band, sound.values[0])
 
     gross, found, extra = pitch_errors(recordings, telephone)
-    assert gross <= 0.05 and found >= 0.8 and extra <= 0.12
+    assert gross <= 0.03 and found >= 0.8 and extra <= 0.12
 
 
 def test_voice_quality_tracks_praat_across_recordings(recordings):

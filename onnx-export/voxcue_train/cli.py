@@ -5,6 +5,8 @@ import importlib
 import sys
 from collections.abc import Sequence
 
+import voxcue
+
 from .errors import InputError
 
 # Name: (module, summary). A module has `add_arguments(parser)` and `run(args)`; its docstring heads its help.
@@ -31,7 +33,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser.parse_args(argv)
     try:
         args.run(args)
-    except (InputError, OSError) as error:
+    except (InputError, OSError, voxcue.Error) as error:
         print(f"voxcue-train: {error}", file=sys.stderr)
         return 1
     except KeyboardInterrupt:

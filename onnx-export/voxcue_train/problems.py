@@ -5,9 +5,12 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
+import voxcue
+
 from .errors import InputError
 
 _SHOWN_OF_A_KIND = 20
+_HEADINGS = {"missing_file": "missing files", "unknown_label": "unknown labels"}
 
 
 @dataclass(frozen=True)
@@ -18,7 +21,7 @@ class Place:
     row: int
 
     def __str__(self) -> str:
-        return f"{self.table}, row {self.row}"
+        return f"{self.table}: row {self.row}"
 
 
 @dataclass
@@ -31,11 +34,11 @@ class Problems:
         """`kind` heads a list, as in "missing files"."""
         self.found[kind].append(f"{place}: {detail}")
 
-    def check_file(self, place: Place, path: Path) -> bool:
-        """Whether the row's file is there."""
-        if not (exists := path.is_file()):
-            self.add("missing files", place, str(path))
-        return exists
+    def add_from(self, path: Path, table: voxcue.Table) -> None:
+        """What the library's reader found in the table at `path`. `check_splits` does splits, over all tables."""
+        for problem in table.problems:
+            if problem.kind != "speaker_crosses_split":
+                self.found[_HEADINGS.get(problem.kind, "bad values")].append(problem.message)
 
     def check_splits(self, rows: Iterable[tuple[Place, str, str]]) -> None:
         """Takes each row's speaker and split. A speaker on both sides makes a model look better than it is."""

@@ -10,7 +10,9 @@ import voxcue
 from .errors import InputError
 
 # Name: (module, summary). A module has `add_arguments(parser)` and `run(args)`; its docstring heads its help.
-COMMANDS: dict[str, tuple[str, str]] = {}
+COMMANDS: dict[str, tuple[str, str]] = {
+    "emphasis": ("emphasis.train", "train one of the emphasis paper's systems"),
+}
 
 
 def main(argv: Sequence[str] | None = None) -> int:

@@ -94,7 +94,7 @@ def export(
         warnings.simplefilter("ignore", DeprecationWarning)
         # Both concern the initial states of an LSTM, which are zeros made for the batch at hand.
         warnings.filterwarnings("ignore", "Exporting a model to ONNX with a batch_size")
-        warnings.filterwarnings("ignore", category=torch.jit.TracerWarning, module=r"torch\.nn\.modules\.rnn")
+        warnings.filterwarnings("ignore", module=r"torch\.nn\.modules\.rnn")
         torch.onnx.export(
             module.cpu().eval(),
             (torch.tensor(example)[None],),

@@ -6,6 +6,9 @@ import numpy as np
 import sklearn.metrics
 from numpy.typing import ArrayLike, NDArray
 
+# More than a served model's rounding moves a probability.
+_MARGIN = 1e-5
+
 
 def confusion(truth: ArrayLike, predicted: ArrayLike, classes: int) -> NDArray[np.int64]:
     """Counts, with a row for each true class."""
@@ -35,10 +38,10 @@ def precision_recall_f1(positive: ArrayLike, detected: ArrayLike) -> tuple[float
 
 
 def threshold_for_false_alarms(negative_scores: ArrayLike, rate: float) -> float:
-    """The lowest float32 threshold that at most `rate` of these scores reach."""
+    """A threshold just over the highest of these probabilities that `rate` does not allow to pass."""
     descending = np.sort(np.asarray(negative_scores, np.float32))[::-1]
     allowed = math.floor(rate * len(descending) + 1e-9)  # 0.29 * 100 is just under 29
-    return float(np.nextafter(descending[allowed], np.float32(np.inf))) if allowed < len(descending) else 0.0
+    return min(float(descending[allowed]) + _MARGIN, 1.0) if allowed < len(descending) else 0.0
 
 
 def threshold_for_uar(positive: ArrayLike, scores: ArrayLike) -> float:

@@ -6,10 +6,12 @@ Usage: OMP_NUM_THREADS=1 OPENBLAS_NUM_THREADS=1 python benches/logmel_vs_librosa
 import sys
 import time
 import timeit
+from typing import Any
 
 import librosa
 import numpy as np
 import soundfile
+from numpy.typing import NDArray
 
 import voxcue
 
@@ -17,9 +19,10 @@ import voxcue
 def main(path: str) -> None:
     samples, rate = soundfile.read(path, dtype="float32")
 
-    def their_bands() -> object:
-        frame = {"n_fft": 256 * rate // 8000, "win_length": rate // 40, "hop_length": rate // 100}
-        return np.log(librosa.feature.melspectrogram(y=samples, sr=rate, window="hamming", n_mels=40, **frame) + 1e-10)
+    def their_bands() -> NDArray[np.float32]:
+        frame: dict[str, Any] = {"n_fft": 256 * rate // 8000, "win_length": rate // 40, "hop_length": rate // 100}
+        bands = librosa.feature.melspectrogram(y=samples, sr=rate, window="hamming", n_mels=40, **frame)
+        return np.asarray(np.log(bands + 1e-10))
 
     jobs = {
         "voxcue, all 82 columns": lambda: voxcue.features(samples, rate, "logmel"),

@@ -12,7 +12,7 @@ use super::compare::{self, Compare, DESCRIPTORS, VOICING};
 use super::set::{FeatureConfig, RowSource};
 use crate::error::Result;
 
-/// A longer recording gives one row for each part of this many frames, 600 s, which bounds the memory at 35 MB.
+/// A longer recording gives one row for each part of this many frames, 600 s, which bounds the memory at about 32 MB.
 const MOST_FRAMES: usize = 60_000;
 const WIDTH: usize = 2 * DESCRIPTORS;
 

@@ -1,0 +1,3 @@
+module voxcue
+
+go 1.19

@@ -14,6 +14,9 @@ set(CMAKE_CXX_STANDARD 17)
 option(VOXCUE_WERROR "Treat compiler warnings as errors" ON)
 add_compile_options(-Wall -Wextra $<$<BOOL:${VOXCUE_WERROR}>:-Werror>)
 
+# The installed layout is fixed; see cmake/Install.cmake.
+set(CMAKE_INSTALL_LIBDIR lib)
+
 enable_testing()
 include(cmake/Cargo.cmake)
 
@@ -21,3 +24,16 @@ add_subdirectory(onnx-export)
 add_subdirectory(tests/reference)
 add_subdirectory(examples/plugin-host)
 add_subdirectory(bindings/asterisk)
+
+add_subdirectory(examples/c)
+add_subdirectory(examples/cpp)
+
+find_package(Java 17 COMPONENTS Development)
+if(Java_FOUND)
+  add_subdirectory(bindings/java)
+else()
+  message(STATUS "Leaving out the Java binding, which needs JDK 17 or later")
+endif()
+
+add_subdirectory(tests/bindings)
+include(cmake/Install.cmake)

@@ -54,7 +54,8 @@ foreach(target ${test_targets})
 endforeach()
 
 find_package(Python3 COMPONENTS Interpreter)
-add_test(NAME asterisk_build COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --parallel 2 --target ${test_targets})
+add_test(NAME asterisk_build
+  COMMAND ${CMAKE_COMMAND} --build ${PROJECT_BINARY_DIR} --parallel 2 --target ${test_targets})
 add_test(NAME asterisk_timeline COMMAND asterisk_test_timeline)
 # A network of its own, with only loopback: Asterisk looks up outside hosts to learn its own address.
 add_test(NAME asterisk_calls

@@ -14,7 +14,9 @@
 /* Bridges change a channel's linked ID, and the dialplan its caller ID, without telling us. */
 #define PARTY_REFRESH_US 200000
 
-static const struct report NO_REPORT = { .stats = { sizeof(voxcue_stream_stats), .last_anger = NAN, .peak_anger = NAN } };
+static const struct report NO_REPORT = {
+	.stats = { .struct_size = sizeof(voxcue_stream_stats), .last_anger = NAN, .peak_anger = NAN },
+};
 
 static struct ao2_container *open_calls;
 static uint64_t last_tag;

@@ -33,7 +33,8 @@ void events_summary(struct call *call)
 	call_report(call, &report);
 	for (int reading = 0; reading < READING_COUNT; reading++) {
 		if (reading != READING_SCORE) {
-			ast_str_append(&more, -1, "%s: %s\r\n", reading_names[reading].header, reading_text(reading, &report, buffer));
+			ast_str_append(&more, -1, "%s: %s\r\n", reading_names[reading].header,
+				reading_text(reading, &report, buffer));
 		}
 	}
 	publish("VoxcueSummary", call, &report, call_time_s(call), report.stats.last_anger, call->anger_model,

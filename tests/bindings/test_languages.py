@@ -195,7 +195,8 @@ def test_h9_another_onnx_runtime_in_the_process_changes_nothing(host, programs, 
 @pytest.fixture(scope="module")
 def german(host):
     run("localedef", "-i", "de_DE", "-f", "UTF-8", host.folder / "de_DE.UTF-8")
-    return {"LOCPATH": str(host.folder), "LC_ALL": "de_DE.UTF-8"}
+    # LANGUAGE keeps only the C library's own "No such file or directory", which an error quotes, from being translated.
+    return {"LOCPATH": str(host.folder), "LC_ALL": "de_DE.UTF-8", "LANGUAGE": "en"}
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

@@ -21,7 +21,6 @@ endfunction()
 file(GLOB sources CONFIGURE_DEPENDS src/*.c)
 
 if(VOXCUE_ASTERISK)
-  include(GNUInstallDirs)
   find_path(ASTERISK_INCLUDE_DIR asterisk/buildopts.h REQUIRED DOC "The folder of asterisk.h")
   find_path(ASTERISK_MODULE_DIR pbx_config.so REQUIRED DOC "Asterisk's astmoddir"
     PATHS /usr /usr/local
@@ -30,7 +29,7 @@ if(VOXCUE_ASTERISK)
 
   add_asterisk_module(func_voxcue func_voxcue ${ASTERISK_INCLUDE_DIR} ${sources})
   target_link_libraries(func_voxcue PRIVATE voxcue::voxcue m)
-  set_target_properties(func_voxcue PROPERTIES INSTALL_RPATH ${CMAKE_INSTALL_FULL_LIBDIR})
+  set_target_properties(func_voxcue PROPERTIES INSTALL_RPATH ${CMAKE_INSTALL_PREFIX}/lib)
   install(TARGETS func_voxcue DESTINATION ${ASTERISK_MODULE_DIR})
   install(FILES voxcue.conf.sample DESTINATION ${ASTERISK_CONFIG_DIR})
 endif()

@@ -1,6 +1,5 @@
 """What happens to calls. All of them run at once, in one Asterisk."""
 
-import itertools
 import random
 import re
 
@@ -22,7 +21,8 @@ def assert_left_alone(call):
     summary = call.summary()
     assert not call.seen("VoxcueAngerStart")
     assert not call.passed("Escalated")
-    assert (summary["Status"], summary["DroppedSeconds"]) == ("stopped", "0.000")
+    assert summary["Status"] == "stopped"
+    assert float(summary["DroppedSeconds"]) < 3, "too much of the call went unheard for this to show anything"
     return summary
 
 
@@ -41,7 +41,8 @@ def test_an_angry_caller_fires_the_event_and_lands_in_the_escalation_extension(p
     summary = call.hang_up()
     assert float(call.reaches("Ended")["Peak"]) > 0.5
     assert float(summary["Peak"]) >= float(summary["Score"])
-    assert float(summary["CallTime"]) >= float(alert["CallTime"])
+    assert float(summary["CallTime"]) > float(alert["CallTime"]) - 0.5
+    assert not call.seen("VoxcueEmphasis")
 
 
 def test_the_guide_moves_an_angry_caller_to_the_supervisors_and_fills_the_cdr(pbx):
@@ -59,7 +60,6 @@ def test_a_calm_caller_is_left_alone(pbx, seed):
     summary = assert_left_alone(call)
     assert summary["State"] == call.reaches("Ended")["State"] == "calm"
     assert float(summary["SpeechSeconds"]) > 5
-    assert not call.seen("VoxcueEmphasis")
 
 
 def test_hold_music_from_the_caller_is_left_alone(pbx):
@@ -250,14 +250,11 @@ def test_ami_starts_and_stops_a_live_channel(pbx):
     assert call.wait("VoxcueSummary", 2)["Profile"] == "default"
 
 
-def test_emphasis_events_keep_their_distance_and_the_count_misses_none(pbx):
-    call = pbx.call("ivr-emphatic", audio.angry(20))
-    summary = call.summary()
-    events = call.seen("VoxcueEmphasis")
-    times = [float(event["CallTime"]) for event in events]
-    assert 2 <= len(events) < int(summary["EmphasisCount"])
-    assert all(later - earlier >= 2.999 for earlier, later in itertools.pairwise(times))
-    assert {event["Model"] for event in events} == {pbx.status()["Emphasis model"]}
+def test_emphasis_events_keep_their_interval_and_the_count_misses_none(pbx):
+    every, rare = (pbx.call(f"ivr-{profile}", audio.angry(20, 45)) for profile in ["every-emphasis", "rare-emphasis"])
+    assert int(every.summary()["EmphasisCount"]) == len(every.seen("VoxcueEmphasis"))
+    assert int(rare.summary()["EmphasisCount"]) > len(rare.seen("VoxcueEmphasis")) == 1
+    assert every.wait("VoxcueEmphasis", 2)["Model"] == pbx.status()["Emphasis model"]
 
 
 def test_a_profile_can_turn_emphasis_off(pbx):

@@ -1,6 +1,7 @@
 """The engine: models, ONNX Runtime and workers."""
 
 import atexit
+import functools
 import itertools
 import logging
 import os
@@ -37,6 +38,8 @@ from .words import words_by_channel
 
 # Between two pushes of a recording, Python can raise KeyboardInterrupt.
 _PUSH_SAMPLES = 1 << 20
+# How long an exit waits for a daemon thread to leave its call.
+_EXIT_PATIENCE_S = 10
 _LOG_LEVELS = {1: logging.ERROR, 2: logging.WARNING, 3: logging.INFO}
 _LogFunction = CFUNCTYPE(None, c_void_p, c_uint32, c_char_p)
 
@@ -170,11 +173,12 @@ class Engine(Handle):
             device=device,
             memory_limit_mib=memory_limit_mib,
         )
-        self._pointer = Pointer(_new, _free, byref(settings))
+        freed = threading.Event()
+        self._pointer = Pointer(_new, functools.partial(_free_and_tell, freed), byref(settings))
         self._tags = itertools.count()
         self._streams: weakref.WeakValueDictionary[int, Stream] = weakref.WeakValueDictionary()
         if workers:
-            _with_workers.add(self)
+            _with_workers[freed] = weakref.ref(self)
 
     def stream(self, rate: int = 8000, *, words: bool = False, **settings: Unpack[StreamOptions]) -> Stream:
         """A stream for one speaker at `rate` Hz. With `words`, emphasis is scored for the words that you add."""
@@ -229,13 +233,19 @@ class Engine(Handle):
         return self.stream(rate, words=words is not None, **whole)
 
     def score_anger(self, rows: ArrayLike, set: str = "logmel") -> Utterance:
-        """Scores one utterance from its rows of the anger model's feature set. The result's times are NaN."""
+        """Scores one utterance from its rows of the anger model's feature set. The result's times are NaN.
+
+        The rows must have the model's analysis rate, which for the embedded one is 8000 Hz.
+        """
         array, result = as_rows(rows), sized(FlatEvent)
         _score_anger(self._handle, c_string(set), array.ctypes.data, *array.shape, byref(result))
         return result.utterance()
 
     def score_emphasis(self, rows: ArrayLike, set: str = "prosody") -> Floats:
-        """The probability of emphasis for each of one utterance's rows of the emphasis model's feature set."""
+        """The probability of emphasis for each of one utterance's rows of the emphasis model's feature set.
+
+        The rows must have the model's analysis rate and hop, which for the embedded one are 8000 Hz and 10 ms.
+        """
         array = as_rows(rows)
         scores = np.empty(len(array), np.float32)
         _score_emphasis(self._handle, c_string(set), array.ctypes.data, *array.shape, scores.ctypes.data)
@@ -255,18 +265,24 @@ class Engine(Handle):
         return EngineStats(*(getattr(flat, field.name) for field in fields(EngineStats)))
 
 
-_with_workers: weakref.WeakSet[Engine] = weakref.WeakSet()
+# The engines whose workers run, each by the event of its end. One that is closed stays while a call is using it.
+_with_workers: dict[threading.Event, weakref.ref[Engine]] = {}
+os.register_at_fork(after_in_child=_with_workers.clear)
+
+
+def _free_and_tell(freed: threading.Event, address: c_void_p) -> None:
+    _free(address)
+    if _with_workers.pop(freed, None):
+        freed.set()
 
 
 @atexit.register
 def _join_workers() -> None:
     """A worker that logs while the interpreter shuts down would be killed in mid-call, which aborts the process."""
-    for engine in list(_with_workers):
-        if engine._pointer:
-            freed = threading.Event()
-            weakref.finalize(engine._pointer, freed.set)
+    for freed, reference in list(_with_workers.items()):
+        if engine := reference():
             engine.close()
-            freed.wait(1)  # A daemon thread may still be in a call.
+        freed.wait(_EXIT_PATIENCE_S)
 
 
 def _deal(

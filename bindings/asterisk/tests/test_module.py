@@ -214,6 +214,5 @@ def test_200_short_calls_leak_nothing(pbx):
     before, logged = heap(), len(pbx.log())
     place(200)
     until(lambda: heap() - before < 200 * SLACK_BYTES_PER_CALL)
-    print(f"the heap grew by at most {heap() - before} bytes")
     assert "voxcue/" not in pbx.log()[logged:]
     assert re.search(r"func_voxcue.so .* 0 +Running", pbx.ask("module show like func_voxcue"))

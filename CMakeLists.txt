@@ -37,3 +37,4 @@ endif()
 
 add_subdirectory(tests/bindings)
 include(cmake/Install.cmake)
+add_subdirectory(tests/c)

@@ -415,7 +415,7 @@ typedef struct voxcue_stream_stats {
   float peak_anger;
   // The time analysed, gaps included.
   double duration_s;
-  // The length of the final utterances that were not garbage.
+  // The length of the utterances that were not garbage, the open one by its early score.
   double speech_s;
   // The length of those that were angry.
   double angry_s;

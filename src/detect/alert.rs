@@ -1,5 +1,5 @@
 //! The call's state. Evidence of anger is gathered second by second and drained by calm speech (a CUSUM test), so one
-//! odd word raises no alert, and one quiet word ends none. `benches/alerts.rs` measures the constants.
+//! odd word raises no alert, and one quiet word ends none. `benches/alerts.py` measures the constants.
 
 use super::event::CallState;
 use super::score::log_odds;
@@ -88,7 +88,7 @@ mod tests {
 
     #[test]
     fn one_odd_second_raises_no_alert_and_one_calm_second_ends_none() {
-        assert_eq!(changes(0.5, &[&[0.01, 1.0, 0.01, 0.01, 1.0, 0.01]]), []);
+        assert!(changes(0.5, &[&[0.01, 1.0, 0.01, 0.01, 1.0, 0.01]]).is_empty());
         assert_eq!(changes(0.5, &[&[1.0; 3], &[0.01], &[1.0; 3]]), [2]);
     }
 

@@ -107,7 +107,8 @@ impl Detector {
     }
 
     pub fn audio(&mut self, samples: &[f32]) {
-        if self.settled && !samples.is_empty() {
+        self.far_end.resume(self.now_hop(), self.settled || self.gap_samples > 0);
+        if self.settled {
             self.resume();
         }
         self.gap_samples = 0;

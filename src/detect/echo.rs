@@ -20,11 +20,29 @@ pub struct FarEnd {
     /// The level at each hop from `first` on.
     levels_db: VecDeque<f32>,
     first: u64,
+    /// The last levels heard since the speaker's last audio, during which the stream's time stands still.
+    unplaced_db: Vec<f32>,
 }
 
 impl FarEnd {
     /// Notes that the far end has these levels from `hop` on.
     pub fn hear(&mut self, hop: u64, levels_db: &[f32]) {
+        self.unplaced_db.extend_from_slice(levels_db);
+        self.unplaced_db.drain(..self.unplaced_db.len().saturating_sub(HOLD_HOPS as usize));
+        self.place(hop, levels_db);
+    }
+
+    /// The speaker's audio goes on at `hop`. If that is `after_gap`, what was heard meanwhile has only just been said.
+    pub fn resume(&mut self, hop: u64, after_gap: bool) {
+        let mut levels_db = std::mem::take(&mut self.unplaced_db);
+        if after_gap {
+            self.place(hop.saturating_sub(levels_db.len() as u64), &levels_db);
+        }
+        levels_db.clear();
+        self.unplaced_db = levels_db;
+    }
+
+    fn place(&mut self, hop: u64, levels_db: &[f32]) {
         self.forget_before(hop.saturating_sub(2 * HOLD_HOPS));
         let offset = hop.saturating_sub(self.first) as usize;
         self.levels_db.resize(self.levels_db.len().max(offset + levels_db.len()), f32::NEG_INFINITY);

@@ -140,7 +140,7 @@ impl CallState {
 pub struct Tally {
     /// The time analysed, gaps included.
     pub duration_s: f64,
-    /// The length of the final utterances that were not garbage.
+    /// The length of the utterances that were not garbage, the open one by its early score.
     pub speech_s: f64,
     /// The length of those that were angry.
     pub angry_s: f64,

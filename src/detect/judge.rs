@@ -21,7 +21,7 @@ pub struct Judge {
     votes: Vec<(Vote, usize)>,
     /// Whether the latest final utterance was garbage, in which no emphasis is reported.
     garbage: bool,
-    final_peak: Option<f32>,
+    at_last_final: Tally,
     pub tally: Tally,
 }
 
@@ -34,7 +34,7 @@ impl Judge {
             alerts: setup.anger.as_ref().map(alerts),
             votes: Vec::new(),
             garbage: false,
-            final_peak: None,
+            at_last_final: Tally::default(),
             tally: Tally::default(),
         }
     }
@@ -147,17 +147,18 @@ impl Judge {
         }
     }
 
+    /// An early score counts until the next score of its utterance replaces it.
     fn count_utterance(&mut self, utterance: &Utterance) {
         let (tally, label) = (&mut self.tally, utterance.anger.map(|anger| anger.label));
         let score = utterance.anger.filter(|anger| anger.label != Label::Garbage).map(|anger| anger.angry);
+        let (garbage, length_s) = (label == Some(Label::Garbage), utterance.end_s - utterance.start_s);
         tally.last_anger = score.or(tally.last_anger);
-        tally.peak_anger = [score, self.final_peak].into_iter().flatten().reduce(f32::max);
+        tally.peak_anger = [score, self.at_last_final.peak_anger].into_iter().flatten().reduce(f32::max);
+        tally.speech_s = self.at_last_final.speech_s + if garbage { 0.0 } else { length_s };
+        tally.angry_s = self.at_last_final.angry_s + if label == Some(Label::Angry) { length_s } else { 0.0 };
         if utterance.is_final {
-            (self.final_peak, self.garbage) = (tally.peak_anger, label == Some(Label::Garbage));
-            let length_s = utterance.end_s - utterance.start_s;
-            tally.utterances += u64::from(!self.garbage);
-            tally.speech_s += if self.garbage { 0.0 } else { length_s };
-            tally.angry_s += if label == Some(Label::Angry) { length_s } else { 0.0 };
+            tally.utterances += u64::from(!garbage);
+            (self.at_last_final, self.garbage) = (*tally, garbage);
         }
     }
 }

@@ -61,32 +61,6 @@ impl SpectrumPlan {
     }
 }
 
-/// A [`SpectrumPlan`] with buffers of its own.
-pub struct PowerSpectrum {
-    plan: SpectrumPlan,
-    scratch: Vec<Complex32>,
-    power: Vec<f32>,
-}
-
-impl PowerSpectrum {
-    /// For frames as long as `window`.
-    pub fn new(window: Vec<f32>) -> Self {
-        let plan = SpectrumPlan::new(window);
-        Self { scratch: vec![Complex32::ZERO; plan.fft_size()], power: vec![0.0; plan.fft_size() / 2 + 1], plan }
-    }
-
-    /// The number of points of the FFT.
-    pub fn fft_size(&self) -> usize {
-        self.plan.fft_size()
-    }
-
-    /// The power in each bin from DC to Nyquist, of `frame` less the constant `offset`.
-    pub fn of(&mut self, frame: &[f32], offset: f32) -> &[f32] {
-        self.plan.power(frame, offset, &mut self.scratch, &mut self.power);
-        &self.power
-    }
-}
-
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn apply_window(frame: &[f32], offset: f32, window: &[f32], out: &mut [f32]) {
     let (used, padding) = out.split_at_mut(window.len());

@@ -18,6 +18,7 @@ struct Taken<'a> {
     core: &'a Core,
     work: MutexGuard<'a, Work>,
     sequence: u64,
+    call: u64,
     hurried: bool,
 }
 
@@ -29,7 +30,7 @@ impl<'a> Taken<'a> {
         }
         let mut inbox = lock(&core.inbox);
         inbox.take(&mut work.spare);
-        let (sequence, scheduled) = (inbox.sequence, inbox.scheduled);
+        let (sequence, call, scheduled) = (inbox.sequence, inbox.calls, inbox.scheduled);
         drop(inbox);
         let hurried =
             core.options.overload == Overload::Drop && scheduled.is_some_and(|since| since.elapsed() > BEHIND);
@@ -38,7 +39,7 @@ impl<'a> Taken<'a> {
             spare.play(detector);
             Ok(())
         });
-        played.map_err(|cause| core.fail(shared, cause)).ok().map(|()| Self { core, work, sequence, hurried })
+        played.map_err(|cause| core.fail(shared, cause)).ok().map(|()| Self { core, work, sequence, call, hurried })
     }
 
     /// Publishes what the answers so far allow, and returns whether jobs remain.
@@ -46,7 +47,8 @@ impl<'a> Taken<'a> {
         let (detector, mut events) = (&mut self.work.detector, Vec::new());
         let resolved = catching(|| detector.resolve(self.hurried, &mut events));
         let more = resolved.is_ok() && detector.jobs().next().is_some();
-        self.core.publish(shared, detector, &mut events, (resolved.is_ok() && !more).then_some(self.sequence));
+        let done = (resolved.is_ok() && !more).then_some(self.sequence);
+        self.core.publish(shared, detector.tally(), &mut events, self.call, done);
         resolved.unwrap_or_else(|cause| self.core.fail(shared, cause));
         more && !self.core.is_stopped()
     }

@@ -10,7 +10,7 @@ use super::options::{LogLevel, StreamOptions};
 use super::outbox::Outbox;
 use super::ready::Ticket;
 use super::shared::Shared;
-use crate::detect::{Detector, Event, Setup};
+use crate::detect::{Detector, Event, Setup, Tally};
 use crate::error::{Error, Result};
 
 pub struct Work {
@@ -63,13 +63,13 @@ impl Core {
     }
 
     /// Hands results to the host. `done` is the inbox's sequence number, once all up to it is answered.
-    pub fn publish(&self, shared: &Shared, detector: &Detector, events: &mut Vec<Event>, done: Option<u64>) {
-        let (tally, mut guard) = (detector.tally(), lock(&self.outbox));
+    pub fn publish(&self, shared: &Shared, tally: Tally, events: &mut Vec<Event>, call: u64, done: Option<u64>) {
+        let mut guard = lock(&self.outbox);
         let (outbox, ticket) = &mut *guard;
         if !events.is_empty() && !self.is_stopped() {
             shared.ready.add(ticket, self.options.tag);
         }
-        let events_dropped = outbox.put(events, self.options.max_events);
+        let events_dropped = outbox.put(events, call, self.options.max_events);
         let before = std::mem::replace(&mut outbox.tally, tally);
         outbox.done = done.unwrap_or(outbox.done);
         shared.count(|stats| {

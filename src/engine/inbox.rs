@@ -59,6 +59,8 @@ pub struct Inbox {
     pub queued_s: f64,
     /// Counts what has been put in, so that a host can wait until it is all done.
     pub sequence: u64,
+    /// Counts the host's calls, of which a long push is one.
+    pub calls: u64,
     pub words: u64,
     pub finished: bool,
     /// Since when the stream has been in the workers' queue or hands.
@@ -76,6 +78,7 @@ impl Inbox {
             rate_hz,
             queued_s: 0.0,
             sequence: 0,
+            calls: 0,
             words: 0,
             finished: false,
             scheduled: None,
@@ -90,6 +93,7 @@ impl Inbox {
 
     pub fn put(&mut self, command: Command) {
         self.sequence += 1;
+        self.calls += u64::from(!matches!(command, Command::Audio(_)));
         self.urgent |= !matches!(command, Command::Audio(_) | Command::Reference(_) | Command::Gap(_));
         if let Command::Gap(samples) = command {
             self.queued_s += (samples as f64 / f64::from(self.rate_hz)).min(super::schedule::WORTH_A_TURN_S);

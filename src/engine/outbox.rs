@@ -8,9 +8,11 @@ use crate::error::Error;
 #[derive(Default)]
 pub struct Outbox {
     events: VecDeque<Event>,
-    /// The most events that came at once since the queue was empty. The host has had no chance to poll between those,
-    /// so they do not count against the limit.
+    /// The most events that one call of the host has caused since the queue was empty. It had no chance to poll between
+    /// those, so they do not count against the limit.
     burst: usize,
+    /// The latest such call, and its events so far.
+    latest: (u64, usize),
     pub events_dropped: u64,
     pub tally: Tally,
     /// Why the stream has stopped.
@@ -20,9 +22,10 @@ pub struct Outbox {
 }
 
 impl Outbox {
-    /// Takes `events`. Past `limit`, early scores go first, and then the oldest. Returns how many went.
-    pub fn put(&mut self, events: &mut Vec<Event>, limit: usize) -> u64 {
-        self.burst = self.burst.max(events.len());
+    /// Takes `events` of the host's `call`. Past `limit`, early scores go first, and then the oldest. Returns how many went.
+    pub fn put(&mut self, events: &mut Vec<Event>, call: u64, limit: usize) -> u64 {
+        self.latest = (call, events.len() + if self.latest.0 == call { self.latest.1 } else { 0 });
+        self.burst = self.burst.max(self.latest.1);
         self.events.extend(events.drain(..));
         let excess = self.events.len().saturating_sub(limit + self.burst.saturating_sub(1));
         if excess > 0 {

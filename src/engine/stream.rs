@@ -63,13 +63,14 @@ impl Stream {
             return self.give(|_, _| Ok(()));
         }
         let size = if self.never_waits() { samples.len() } else { PART_SAMPLES };
-        samples.chunks(size).try_for_each(|part| {
+        samples.chunks(size).enumerate().try_for_each(|(number, part)| {
             self.give_time(|inbox, full| {
                 check_length(part, inbox.rate_hz)?;
                 if full {
                     inbox.put(Command::Dropped(part.len() as u64));
                     return Err(Error::Overloaded);
                 }
+                inbox.calls += u64::from(number == 0);
                 inbox.put_audio(part);
                 Ok(())
             })

@@ -191,3 +191,19 @@ fn the_far_ends_echo_is_not_the_speaker() {
     // 25 dB down is an echo. As loud as the far end, it is someone talking over them.
     assert_eq!([heard(0.056, false), heard(0.056, true), heard(1.0, true)], [3, 0, 3]);
 }
+
+#[test]
+fn echo_is_known_as_such_after_silence_suppression() {
+    let (engine, far) = (bare_engine(0), tones(8000, 0.5, 0.5, &[500.0]));
+    let heard = |with_reference: bool| {
+        let stream = engine.stream(<_>::default()).unwrap();
+        stream.push(Samples::F32(&hiss(1.0, -70.0))).unwrap();
+        for packet in [vec![0.0; 20_000], far.clone()].concat().chunks(160).filter(|_| with_reference) {
+            stream.push_reference(Samples::F32(packet), 8000).unwrap();
+        }
+        stream.push_gap(24_000).unwrap();
+        stream.push(Samples::F32(&added(&hiss(0.4, -70.0), &far, 0.056))).unwrap();
+        finals(&finished(&stream)).len()
+    };
+    assert_eq!([heard(false), heard(true)], [1, 0]);
+}

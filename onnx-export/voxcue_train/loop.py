@@ -27,6 +27,7 @@ Plan = Callable[[np.random.Generator], Sequence[Indices]]
 Loss = Callable[[Indices, np.random.Generator], torch.Tensor]
 
 CHECKPOINT_EVERY_S = 30
+_TELL_EVERY_S = 10
 _WARM_UP_SHARE = 0.05
 
 
@@ -96,6 +97,7 @@ def fit(
     total_steps = schedule.epochs * len(plan(np.random.default_rng([schedule.seed, 0])))
     total_steps = min(total_steps, schedule.max_steps or total_steps)
     hidden = None if run.cluster.leads else True  # None hides the bar unless there is a terminal
+    told_at = time.monotonic()
     with tqdm(desc=title, total=total_steps, initial=len(history.losses), unit="batch", disable=hidden) as bar:
         while not history.converged and (first := max(history.epoch_ends, default=0)) < total_steps:
             batches = plan(np.random.default_rng([schedule.seed, len(history.epoch_ends)]))
@@ -107,11 +109,12 @@ def fit(
                 if time.monotonic() - run.saved_at > CHECKPOINT_EVERY_S:
                     run.save()
             run.end_epoch(validate)
-            if run.cluster.leads:
+            last = history.converged or len(history.losses) == total_steps
+            if run.cluster.leads and (last or time.monotonic() - told_at > _TELL_EVERY_S):
+                told_at = time.monotonic()
                 score = f", validation {history.scores[-1]:.3f}" if validate else ""
-                bar.write(
-                    f"{title}: epoch {len(history.epoch_ends)}, loss {np.mean(history.losses[first:]):.3f}{score}"
-                )
+                mean = np.mean(history.losses[first:])
+                bar.write(f"{title}: epoch {len(history.epoch_ends)}, loss {mean:.3f}{score}")
     if run.best:
         module.load_state_dict(run.best)
     module.eval()

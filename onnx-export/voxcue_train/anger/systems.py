@@ -41,6 +41,8 @@ class System:
                 raise InputError("an SVM takes one row of functionals: leave out --features, --normalisation and --k")
         elif self.name == "vgg" and self.k < networks.Vgg.SHRINKS_BY:
             raise InputError(f"vgg needs --k of at least {networks.Vgg.SHRINKS_BY}")
+        elif self.name == "vgg" and self.layers != SYSTEMS["vgg"].layers:
+            raise InputError("vgg always has seven convolutions: leave out --layers")
 
 
 SYSTEMS = {

@@ -6,7 +6,7 @@ use clap::builder::{PossibleValuesParser, TypedValueParser};
 use clap::{Args, ValueHint};
 use voxcue::Samples;
 use voxcue::features::{Extractor, FeatureConfig, FeatureSet};
-use voxcue::files::{AudioReader, FeatureFormat, FeatureWriter, RowOrigin, Word};
+use voxcue::files::{AudioReader, FeatureFormat, FeatureWriter, RowOrigin, Transcript, Word};
 
 use crate::inputs::{Input, InputOptions, Inputs, channels_taken, make_folder_for, means_folder};
 use crate::pool::{self, Outbox};
@@ -79,7 +79,9 @@ pub fn run(options: &Options) -> Result<Failures> {
             let create = |side: &Side| {
                 let path =
                     if mono { path.clone() } else { path.with_extension(format!("ch{}.{extension}", side.channel)) };
-                inputs.protect(&path)?;
+                if extension == "csv" && holds_words(&path) {
+                    return Err(Failure::Error(format!("{} holds word timings; write elsewhere", path.display())));
+                }
                 Ok(side.writer(&path, &[])?)
             };
             let mut writers = extraction.sides.iter().map(create).collect::<Result<Vec<_>>>()?;
@@ -130,6 +132,11 @@ pub fn run(options: &Options) -> Result<Failures> {
         writer.commit()?;
     }
     Ok(failures)
+}
+
+/// `call.csv` is the name both of a recording's features and of the word file beside it.
+fn holds_words(path: &Path) -> bool {
+    Transcript::read(path, None).and_then(|transcript| transcript.words(None)).is_ok_and(|words| !words.is_empty())
 }
 
 /// Runs `work` on each recording. Rows that it sends go to `shared`, and are taken back if the recording then fails.

@@ -10,7 +10,7 @@ use clap::{Args, ValueEnum, ValueHint};
 use voxcue::files::{self, AudioReader, Encoding, RawFormat, Transcript, Word};
 use walkdir::WalkDir;
 
-use crate::stop::{Failure, Result, StoppableStdin};
+use crate::stop::{Failure, Result, StoppableStdin, complain};
 
 /// Audio that cannot be read without more ado. In a folder it fails by name, where other files are passed over.
 const OTHER_AUDIO: [&str; 14] =
@@ -112,6 +112,9 @@ impl<'a> Inputs<'a> {
         }
         let words = options.words.as_deref().filter(|_| with_words);
         let transcript = words.map(|path| Transcript::read(path, options.words_tier.as_deref())).transpose()?;
+        if all.len() > 1 && transcript.as_ref().is_some_and(|transcript| transcript.words(None).is_ok()) {
+            complain("--words holds one recording's words, which are used for all; see --words-beside");
+        }
         Ok(Self { all, options, transcript, with_words })
     }
 

@@ -29,6 +29,7 @@ struct Words {
     /// Those not yet passed on, each with its outcome once that is known.
     waiting: VecDeque<(Word, Option<Outcome>)>,
     passed_on: usize,
+    unscored: usize,
     /// For each word that the stream has, its place in the file.
     places: Vec<usize>,
 }
@@ -48,7 +49,7 @@ impl Listener {
                 let unscorable = word.time_s().is_none().then_some((None, false));
                 (word, unscorable)
             };
-            listener.words = Words { waiting: words.into_iter().map(wait).collect(), passed_on: 0, places };
+            listener.words = Words { waiting: words.into_iter().map(wait).collect(), places, ..Words::default() };
         }
         Ok(listener)
     }
@@ -79,6 +80,11 @@ impl Listener {
             angry: Seconds(tally.angry_s),
             alerts: tally.alerts as usize,
         })
+    }
+
+    /// Once finished: whether so few words got a score that they are likely another recording's.
+    pub fn lost_most_words(&self) -> bool {
+        2 * self.words.unscored > self.words.passed_on
     }
 
     fn collect(&mut self, found: &mut Vec<Finding>) -> Result<()> {
@@ -145,6 +151,7 @@ impl Words {
         self.passed_on += count;
         found.extend(self.waiting.drain(..count).map(|(word, result)| {
             let (score, emphasized) = result.unwrap_or_default();
+            self.unscored += usize::from(score.is_none());
             let (start, end) = (word.start_s.map(Seconds), word.end_s.map(Seconds));
             Finding::Emphasis(Emphasis {
                 start,

@@ -60,7 +60,11 @@ impl Analysis<'_> {
         let (mut found, mut batch, mut marks) = (Vec::new(), Vec::new(), Vec::new());
         let mut frames = 0;
         loop {
-            let block = reader.read()?;
+            let block = match reader.read() {
+                Ok(block) => block,
+                // What was found before the damage still stands. The missing summary tells that it is not all.
+                Err(error) => return outbox.send(Part::Records(batch)).and(Err(error.into())),
+            };
             // Also at the end: Ctrl-C ends the program that feeds a pipe too, and that must not pass for a whole call.
             stop::check()?;
             for Side { channel, listener, sketch } in &mut sides {
@@ -92,6 +96,10 @@ impl Analysis<'_> {
         outbox.send(Part::Records(batch))?;
         if let Some(warning) = reader.warning() {
             outbox.send(Part::Warning(warning.into()))?;
+        }
+        for side in sides.iter().filter(|side| side.listener.lost_most_words()) {
+            let cause = "they have no times, overlap, or lie outside the audio";
+            outbox.send(Part::Warning(format!("most words of channel {} cannot be scored: {cause}", side.channel)))?;
         }
         if sides.iter().any(|side| side.sketch.as_ref().is_some_and(Sketch::sound_was_cut)) {
             outbox.send(Part::Warning(SoundBudget::SPENT.into()))?;

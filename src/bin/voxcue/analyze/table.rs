@@ -84,8 +84,9 @@ impl Table {
         self.with_anger += usize::from(angry && self.summarised != Some(true));
         self.summarised = Some(angry || self.summarised == Some(true));
         if angry {
-            let place =
-                self.ranking.partition_point(|(other, _)| (other.angry, other.anger) >= (summary.angry, summary.anger));
+            // Alerts count first, because a long calm call gathers stray angry seconds.
+            let rank = |summary: &Summary| (summary.alerts, summary.angry, summary.anger);
+            let place = self.ranking.partition_point(|(other, _)| rank(other) >= rank(summary));
             let name = side.map_or(self.name.clone(), |side| format!("{} {side}", self.name));
             self.ranking.insert(place, (*summary, name));
             self.ranking.truncate(self.top);
@@ -138,13 +139,13 @@ impl Printer for Table {
         }
         if !self.ranking.is_empty() {
             let heading =
-                format!("{:>4}  {:>9}  {:<15}  {:>9}  {:>6}  recording", "", "angry", "highest", "listen at", "alerts");
+                format!("{:>4}  {:>6}  {:>9}  {:<15}  {:>9}  recording", "", "alerts", "angry", "highest", "listen at");
             let _ = writeln!(out, "\n{}\n{}", style("Angriest calls").bold(), style(heading).dim());
         }
         for (place, (summary, name)) in (1..).zip(&self.ranking) {
             let anger = style(bar(summary.anger.map_or(0.0, |anger| anger.0))).red();
             let (angry, peak) = (length(summary.angry.0), clock(summary.peak.unwrap_or_default().0));
-            let _ = writeln!(out, "{place:>4}  {angry:>9}  {anger}  {peak:>9}  {:>6}  {name}", summary.alerts);
+            let _ = writeln!(out, "{place:>4}  {:>6}  {angry:>9}  {anger}  {peak:>9}  {name}", summary.alerts);
         }
         let mut facts = vec![counted(self.recordings, "recording"), format!("{} of audio", length(self.audio_s))];
         facts.extend(self.anger_is_on.then(|| format!("{} with anger", self.with_anger)));

@@ -124,11 +124,17 @@ fn grid(rows: impl Iterator<Item = Vec<String>>, out: &mut String) {
 }
 
 fn percent(figure: Option<Figure>) -> String {
-    let Some(Figure { value, low, high, counts }) = figure else { return String::new() };
-    let counts = counts.map_or(String::new(), |counts| format!(" {}/{}", counts.count, counts.of));
-    format!("{:.1}% [{:.1}, {:.1}]{counts}", 100.0 * value, 100.0 * low, 100.0 * high)
+    spell(figure, "%", |value| format!("{:.1}", 100.0 * value))
 }
 
 fn decimal(figure: Option<Figure>) -> String {
-    figure.map_or(String::new(), |Figure { value, low, high, .. }| format!("{value:.3} [{low:.3}, {high:.3}]"))
+    spell(figure, "", |value| format!("{value:.3}"))
+}
+
+fn spell(figure: Option<Figure>, unit: &str, number: fn(f64) -> String) -> String {
+    let Some(Figure { value, low, high, counts }) = figure else { return String::new() };
+    // Resamples that all agree, as on a small table with no error, show no certainty but a lack of data.
+    let interval = if low < high { format!(" [{}, {}]", number(low), number(high)) } else { String::new() };
+    let counts = counts.map_or(String::new(), |counts| format!(" {}/{}", counts.count, counts.of));
+    format!("{}{unit}{interval}{counts}", number(value))
 }

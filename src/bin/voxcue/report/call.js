@@ -60,7 +60,7 @@ function channelLanes(channel) {
 
 function turnRow(turn) {
   const said = turn.words.flatMap((word) => {
-    const text = word.text ?? clock(word.start, 1);
+    const text = word.text ?? clock((word.start + word.end) / 2, 1);
     return [word.emphasized ? element("mark", "", text) : text, " "];
   });
   const spans = turn.words[0]?.text === null ? [element("span", "faint", "emphasis at ")] : [];
@@ -79,9 +79,13 @@ function turnRow(turn) {
   return row;
 }
 
-function showTurns() {
+/** Lists the utterances. If the view has moved past the rows that are shown, the list starts again from there. */
+function showTurns(afresh = false) {
   const turns = shown.turns.filter((turn) => !$("only-angry-turns").checked || turn.label === "angry");
-  showPaged($("turns"), $("more-turns"), turns, turnRow);
+  const first = turns.indexOf(turnAt(turns, view.start));
+  if (!afresh && first >= shown.listedFrom && first < shown.listedFrom + $("turns").children.length) return;
+  shown.listedFrom = first < PAGE_ROWS / 2 ? 0 : first;
+  showPaged($("turns"), $("more-turns"), turns.slice(shown.listedFrom), turnRow);
 }
 
 function showCall(call) {
@@ -107,7 +111,6 @@ function showCall(call) {
   ]);
   $("channels").replaceChildren(...channels.map(channelLanes));
   $("next-anger").disabled = !call.angry;
-  showTurns();
   look(0, call.duration);
 
   const listed = listedCalls();
@@ -128,6 +131,7 @@ function look(start, span) {
   drawOverview($("overview"), view, shown.turns, duration);
   drawAxis($("axis"), view);
   for (const channel of shown.channels) drawChannel(channel, view);
+  showTurns();
   showPosition();
 }
 
@@ -250,7 +254,7 @@ $("next-anger").onclick = () => {
   const angry = shown.turns.filter((turn) => turn.label === "angry");
   visit(angry.find((turn) => turn.start > shown.position + 0.01) ?? angry[0]);
 };
-$("only-angry-turns").onchange = showTurns;
+$("only-angry-turns").onchange = () => showTurns(true);
 audio.onplay = audio.onpause = audio.onemptied = () => {
   $("play").textContent = audio.paused ? "Play" : "Pause";
   followAudio();
@@ -291,6 +295,6 @@ matchMedia("(prefers-color-scheme: dark)").onchange = () => {
   redraw();
   showList();
 };
-$("about").textContent = `${run.about}. Click the timeline to play, drag it to move, and hold Ctrl and scroll to zoom. Scores are a model's estimates: listen before you act on one.`;
+$("about").textContent = `${run.about}. Scores are a model's estimates: listen before you act on one.`;
 readColours();
 route();

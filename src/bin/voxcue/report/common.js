@@ -75,12 +75,13 @@ function showFigures(list, entries) {
   list.replaceChildren(...entries.map(figure));
 }
 
+const PAGE_ROWS = 100;
+
 /** Shows rows a page at a time, so that ten thousand of them open as fast as ten. */
 function showPaged(body, more, items, makeRow) {
-  const PAGE = 100;
   body.replaceChildren();
   more.onclick = () => {
-    body.append(...items.slice(body.children.length, body.children.length + PAGE).map(makeRow));
+    body.append(...items.slice(body.children.length, body.children.length + PAGE_ROWS).map(makeRow));
     const left = items.length - body.children.length;
     more.textContent = `Show more (${count(left)} left)`;
     more.hidden = left === 0;

@@ -1,17 +1,17 @@
 // The sortable list of calls.
 
-const order = { key: "angry", descending: true };
+const order = { key: "alerts", descending: true };
 const collator = new Intl.Collator("en", { numeric: true });
 
-/** The calls that pass the filters, in the chosen order. Ties go to the higher anger, and failures come last. */
+/** The calls that pass the filters, in the chosen order. Ties go to the angrier call, and failures come last. */
 function listedCalls() {
   const wanted = $("search").value.toLowerCase();
   const onlyAngry = $("only-angry-calls").checked;
   const by = (key) => (a, b) => (key === "name" ? collator.compare(a.name, b.name) : (a[key] ?? -1) - (b[key] ?? -1));
-  const [first, second] = [by(order.key), by("anger")];
+  const [first, second, third] = [order.key, "angry", "anger"].map(by);
   return calls
     .filter((call) => call.name.toLowerCase().includes(wanted) && (!onlyAngry || call.angry > 0))
-    .sort((a, b) => !!a.error - !!b.error || (order.descending ? -1 : 1) * (first(a, b) || second(a, b)));
+    .sort((a, b) => !!a.error - !!b.error || (order.descending ? -1 : 1) * (first(a, b) || second(a, b) || third(a, b)));
 }
 
 function callRow(call) {

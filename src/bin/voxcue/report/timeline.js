@@ -84,9 +84,13 @@ function drawAnger(context, view, turns) {
   const scored = turns.filter((turn) => turn.label === "not_angry").concat(turns.filter((turn) => turn.label === "angry"));
   for (const turn of scored) {
     const left = view.x(turn.start);
-    const right = Math.max(left + 1.5, view.x(turn.end));
-    const early = right - left > 12 ? turn.early : [];
+    const right = view.x(turn.end);
     context.fillStyle = context.strokeStyle = colours[turn.label];
+    if (right - left < 3) {
+      context.fillRect(left, y(turn.anger), Math.max(1.5, right - left), y(0) - y(turn.anger));
+      continue;
+    }
+    const early = right - left > 12 ? turn.early : [];
     context.beginPath();
     context.moveTo(left, y(early[0]?.anger ?? turn.anger));
     for (const { time, anger } of early) context.lineTo(Math.min(right, view.x(time)), y(anger));
@@ -94,7 +98,7 @@ function drawAnger(context, view, turns) {
     context.stroke();
     context.lineTo(right, y(0));
     context.lineTo(left, y(0));
-    context.globalAlpha = right - left > 3 ? 0.16 : 0.6;
+    context.globalAlpha = 0.16;
     context.fill();
     context.globalAlpha = 1;
   }
@@ -127,9 +131,10 @@ function drawEmphasis(context, view, words) {
   let free = 0;
   for (const word of marked.filter((word) => word.text !== null)) {
     const wide = context.measureText(word.text).width;
-    const left = clamp(view.x((word.start + word.end) / 2) - wide / 2, 0, view.width - wide);
-    if (left < free) continue;
+    const left = Math.max(free, Math.min(view.x((word.start + word.end) / 2) - wide / 2, view.width - wide));
+    // A word may give way to its neighbour, as long as it still begins under its own mark.
+    if (left > view.x(word.end)) continue;
     context.fillText(word.text, left, top + 16);
-    free = left + wide + 6;
+    free = left + wide + 4;
   }
 }

@@ -22,6 +22,7 @@ include(cmake/Cargo.cmake)
 
 add_subdirectory(onnx-export)
 add_subdirectory(tests/reference)
+add_subdirectory(tests/files)
 add_subdirectory(examples/plugin-host)
 add_subdirectory(bindings/asterisk)
 

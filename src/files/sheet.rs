@@ -77,12 +77,14 @@ impl<'a> Sheet<'a> {
         Ok(Times { start: find(START)?, end: find(END)?, duration: find(DURATION)?, clock: Clock::default() })
     }
 
-    /// The next row. A repeated header, as where files were joined, is no row.
+    /// The next row. A repeated header, a row of units under the header and the fence of a pasted block are no rows.
     pub fn next_row(&mut self) -> Result<Option<Row>> {
         for row in self.records.by_ref() {
             let row = row?;
             let same = |(cell, name): (&str, &String)| cell.trim_start_matches('\u{feff}').eq_ignore_ascii_case(name);
-            if row.cells.len() == self.header.len() && row.cells().zip(&self.header).all(same) {
+            let is_header = row.cells.len() == self.header.len() && row.cells().zip(&self.header).all(same);
+            let is_units = self.count == 0 && row.cells().all(is_second_or_dash);
+            if is_header || is_units || row.cells().eq(["```"]) {
                 continue;
             }
             self.count += 1;
@@ -97,6 +99,12 @@ impl<'a> Sheet<'a> {
         }
         Ok(None)
     }
+}
+
+/// Only seconds count: in a row that says "ms", the times are then refused rather than misread.
+fn is_second_or_dash(cell: &str) -> bool {
+    let unit = key(cell);
+    UNITS.contains(&(&unit, 1.0))
 }
 
 /// Whether `keys` has one of `names`.

@@ -1,5 +1,6 @@
 //! A text file's characters, and the names, times, channels and flags that people type in one.
 
+use std::borrow::Cow;
 use std::fs::File;
 use std::io::Read;
 use std::path::Path;
@@ -106,8 +107,8 @@ impl Clock {
         if is_blank(text) {
             return Ok(None);
         }
-        let bare = text.trim_end_matches('s').trim_end();
-        let (clock, last) = bare.rsplit_once(':').unwrap_or(("0", bare));
+        let bare = ungrouped(text.trim_end_matches('s').trim_end());
+        let (clock, last) = bare.rsplit_once(':').unwrap_or(("0", &bare));
         let minutes = match clock.split_once(':') {
             Some((hours, minutes)) => whole(hours).zip(whole(minutes)).map(|(hours, minutes)| 60.0 * hours + minutes),
             None => whole(clock),
@@ -130,6 +131,15 @@ impl Clock {
         }
         Ok(Some(60.0 * minutes + seconds))
     }
+}
+
+/// "1,200.5", "1.200,5" or "1 200,5" without the mark that groups thousands. The other mark leaves no doubt.
+fn ungrouped(text: &str) -> Cow<'_, str> {
+    let Some(decimal) = text.rfind(['.', ',']) else { return text.into() };
+    let (digits, fraction) = text.split_at(decimal);
+    let groups: Vec<&str> = digits.split(['.', ',', '\'', ' ', '\u{a0}', '\u{202f}']).collect();
+    let is_grouped = groups[1..].iter().all(|group| group.len() == 3) && !digits.contains(&fraction[..1]);
+    if is_grouped { (groups.concat() + fraction).into() } else { text.into() }
 }
 
 fn whole(text: &str) -> Option<f64> {

@@ -69,7 +69,7 @@ fn an_empty_word_label_is_unknown_and_raters_must_agree() {
 #[test]
 fn every_problem_is_reported_at_once_with_its_row() {
     let content = "path,label,start,end,speaker,split,rating\ncalls/a.wav,angry,,,ann,train\ngone.wav,furious\n\n\
-        calls/a.wav,angry,2,1\ncalls/a.wav,calm,,,ann,test\ncalls/a.wav,,,,,,7\n,angry\ngone.wav,angry\n";
+        calls/a.wav,angry,2,1\ncalls/a.wav,calm,,,ANN,test\ncalls/a.wav,,,,,,7\n,angry\ngone.wav,angry\ncalls/a.wav,angry,,1\n";
     let table = read(content, None).unwrap();
     let expected = [
         (ProblemKind::MissingFile, 3, "there is no file \"gone.wav\""),
@@ -78,6 +78,7 @@ fn every_problem_is_reported_at_once_with_its_row() {
         (ProblemKind::UnknownLabel, 7, "\"7\" is no rating"),
         (ProblemKind::MissingFile, 8, "it names no file"),
         (ProblemKind::MissingFile, 9, "there is no file \"gone.wav\""),
+        (ProblemKind::BadValue, 10, "it has only one of start and end"),
         (ProblemKind::SpeakerCrossesSplit, 6, "speaker \"ann\" is in split \"test\", and in \"train\" on row 2"),
     ];
     assert_eq!(table.problems.len(), expected.len(), "{:?}", table.problems);

@@ -38,10 +38,21 @@ fn csv_as_spreadsheets_save_it_gives_the_clean_result() {
         "sep=;\nCall of Monday;;\n;;\n\n WORD ; Start (s) ; End (s);;\nnever ; 0,500 ; 1,250;;\n;;\nagaín;1,250;2,000",
         "end\tnote\tword\tstart\n1.25\t\"two\nlines\"\tnever\t0.5\nend\tnote\tword\tstart\n2\t\tagaín\t1.25\n",
         "\"word\",\"start\",\"end\"\n\"never\",\"0,5\",\"1,25\"\n\"agaín\",\"1,25\",\"2\"\n",
+        "Call of 5 10 2026\nword,start,end\n-,(s),s\nnever,0.5,1.25\nagaín,1.25,2\n```\n",
         "text,start_ms,duration_ms\nnever,500,750\nagaín,1250,750\n",
         "word|begin|end\nnever|00:00:00.5|0:01.25\nagaín|1.25 s|2s\n",
     ] {
         assert_the_two_words(saved);
+    }
+}
+
+#[test]
+fn thousands_may_be_grouped_where_a_decimal_mark_leaves_no_doubt() {
+    for time in ["1,200.5", "1.200,5", "1\u{a0}200,5", "1'200.5"] {
+        assert_eq!(words(format!("word;start;end\na;{time};")).unwrap()[0].start_s, Some(1200.5));
+    }
+    for time in ["1.200.500", "1,20.5"] {
+        assert_refused(words(format!("word;start;end\na;{time};")), "is no time");
     }
 }
 

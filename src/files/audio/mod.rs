@@ -1,11 +1,12 @@
 //! Reads a recording block by block, in constant memory, from a file or a pipe. The content decides the format.
 
-mod adpcm;
 mod codec;
 mod floats;
 mod g722;
 mod gsm;
+mod ima;
 mod input;
+mod ms_adpcm;
 mod opus;
 mod packets;
 mod pcm;

@@ -1,11 +1,12 @@
 //! The WAV container: RIFF, RIFX and RF64. Recorders often get its sizes wrong, so they count only as hints.
 
 use super::Opened;
-use super::adpcm::{Adpcm, Flavour};
 use super::codec::Codec;
 use super::g722::G722;
 use super::gsm::{self, Gsm};
+use super::ima::{self, Ima};
 use super::input::Input;
+use super::ms_adpcm::{self, MsAdpcm};
 use super::packets::{Container, Packets};
 use super::pcm::{Pcm, Sample};
 use super::units::Units;
@@ -161,15 +162,21 @@ impl Format {
     }
 
     fn codec(&self) -> Result<Box<dyn Codec>> {
-        let adpcm = |flavour| Adpcm::new(flavour, self.channels, self.bits, self.block_bytes).map(Box::new);
+        let Self { channels, block_bytes, .. } = *self;
         let sample = match self.tag {
             0x0001 | 0x0003 => self.linear()?,
             0x0006 => Sample::Alaw,
             0x0007 => Sample::Ulaw,
-            0x0002 => return Ok(adpcm(Flavour::Microsoft)?),
-            0x0011 => return Ok(adpcm(Flavour::Ima)?),
-            0x0031 if self.block_bytes == gsm::PAIR_BYTES => return Ok(Box::new(Gsm::new(true)?)),
-            0x0031 => return refuse(format!("it holds GSM in blocks of {} bytes, not 65", self.block_bytes)),
+            0x0002 => {
+                self.check_adpcm(ms_adpcm::HEADER_BYTES)?;
+                return Ok(Box::new(MsAdpcm::new(channels, block_bytes)?));
+            }
+            0x0011 => {
+                self.check_adpcm(ima::WORD_BYTES)?;
+                return Ok(Box::new(Ima { channels, block_bytes }));
+            }
+            0x0031 if block_bytes == gsm::PAIR_BYTES => return Ok(Box::new(Gsm::new(true)?)),
+            0x0031 => return refuse(format!("it holds GSM in blocks of {block_bytes} bytes, not 65")),
             0x0065 | 0x028f => return Ok(Box::<G722>::default()),
             tag => {
                 let known = UNSUPPORTED.iter().find(|(tags, _)| tags.contains(&tag));
@@ -177,7 +184,18 @@ impl Format {
                 return refuse(format!("it holds {name} (WAV format 0x{tag:04x}), which voxcue does not read"));
             }
         };
-        Ok(Box::new(Pcm { sample, big_endian: self.big_endian, channels: self.channels }))
+        Ok(Box::new(Pcm { sample, big_endian: self.big_endian, channels }))
+    }
+
+    fn check_adpcm(&self, header_bytes: usize) -> Result<()> {
+        let Self { channels, block_bytes, bits, .. } = *self;
+        if bits != 4 || !(1..=2).contains(&channels) || block_bytes < header_bytes * channels {
+            return refuse(format!(
+                "it holds {channels} channels of {bits}-bit ADPCM in blocks of {block_bytes} bytes; \
+                 voxcue reads 4-bit ADPCM in mono or stereo"
+            ));
+        }
+        Ok(())
     }
 
     /// The block size gives the room for a sample, and fewer bits stand at its high end.

@@ -27,6 +27,8 @@ struct Columns {
     split: Option<usize>,
     channel: Option<usize>,
     times: Times,
+    /// The first spelling of each speaker, so that "Bob" and "bob" are one.
+    spellings: HashMap<String, String>,
 }
 
 pub fn read(file: &Path, text: &str, kind: Option<TableKind>, table: &mut LabelTable) -> Result<()> {
@@ -103,16 +105,21 @@ impl Columns {
             split: sheet.column(SPLIT)?,
             channel: sheet.column(sheet::CHANNEL)?,
             times: sheet.times()?,
+            spellings: HashMap::new(),
         })
     }
 
     /// Reads who speaks, where and when.
     fn place(&mut self, source: &Row, row: &mut LabelRow) -> Result<()> {
         row.word = source.cell(self.word)?.into();
-        row.speaker = source.cell(self.speaker)?.into();
+        let speaker = source.cell(self.speaker)?;
+        row.speaker = self.spellings.entry(speaker.to_lowercase()).or_insert_with(|| speaker.into()).clone();
         row.split = source.cell(self.split)?.to_lowercase();
         row.channel = source.channel(self.channel)?;
         (row.start_s, row.end_s) = self.times.of(source)?;
+        if self.kind == TableKind::Clips && row.start_s.is_some() != row.end_s.is_some() {
+            return refuse("it has only one of start and end; give both for a segment, or neither for a whole clip");
+        }
         // A word of no length is only unscored, as in any transcript.
         match (row.start_s.unwrap_or(0.0), row.end_s.unwrap_or(f64::INFINITY)) {
             (start, _) if start < 0.0 => refuse(format!("it starts at {start} s, before the recording")),

@@ -115,10 +115,12 @@ fn parse(text: &str, tier: Option<&str>) -> Result<Parsed> {
         json::parse(text)?.map(Recordings::unnamed)
     } else if let Some(annotations) = Annotations::parse(text)? {
         return Ok(annotations.words(tier)?.map(|words| Recordings::unnamed(words.into_iter().map(|w| w.1).collect())));
-    } else if ctm::is_one(text) {
-        Ok(ctm::parse(text)?)
     } else {
-        delimited::parse(text)?
+        // A title above a header may look like a line of CTM.
+        match delimited::parse(text)? {
+            Err(_) if ctm::is_one(text) => Ok(ctm::parse(text)?),
+            parsed => parsed,
+        }
     };
     Ok(parsed.and_then(|recordings| match recordings.count_milliseconds() {
         true => Err(format!("most words last over {LONGEST_WORD_S} s; give the times in seconds, not milliseconds")),

@@ -33,6 +33,12 @@ fn every_function_refuses_bad_arguments_and_its_handle_goes_on() {
     run("arguments", &[]);
 }
 
+#[cfg(feature = "files")]
+#[test]
+fn the_readers_give_their_content_and_refuse_bad_arguments() {
+    run("files", &[]);
+}
+
 #[test]
 fn programs_with_shorter_or_longer_structs_work() {
     run("growth", &[]);

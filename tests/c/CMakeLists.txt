@@ -12,7 +12,7 @@ function(voxcue_c_test name)
   set_tests_properties(${name} PROPERTIES LABELS hardening)
 endfunction()
 
-foreach(name arguments growth sequences)
+foreach(name arguments files growth sequences)
   voxcue_c_program(c_${name}_asan ${name}.c)
   target_compile_options(c_${name}_asan PRIVATE -fsanitize=address)
   target_link_options(c_${name}_asan PRIVATE -fsanitize=address)

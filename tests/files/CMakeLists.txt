@@ -1,10 +1,6 @@
-# `ctest -L files`: the readers' C API, and our files against other projects' readers and decoders. It needs a Python with
-# the packages of requirements.txt, and ch_track (Debian's speech-tools).
+# `ctest -L files`: our files against other projects' readers and decoders. It needs a Python with the
+# packages of requirements.txt, and ch_track (Debian's speech-tools).
 find_package(Python3 COMPONENTS Interpreter)
-
-add_executable(files_c_api c_api.c)
-target_link_libraries(files_c_api PRIVATE voxcue::voxcue m)
-add_test(NAME files_c_api COMMAND files_c_api)
 
 add_test(NAME files_peers COMMAND "${Python3_EXECUTABLE}" -m pytest -q -p no:cacheprovider
          WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
@@ -13,5 +9,4 @@ set(environment
     VOXCUE_LIBRARY=${VOXCUE_SHARED}
     PYTHONPATH=${PROJECT_SOURCE_DIR}/bindings/python
     OPENBLAS_NUM_THREADS=1)
-set_tests_properties(files_peers PROPERTIES ENVIRONMENT "${environment}")
-set_tests_properties(files_c_api files_peers PROPERTIES LABELS files)
+set_tests_properties(files_peers PROPERTIES LABELS files ENVIRONMENT "${environment}")

@@ -2,6 +2,7 @@
 
 import os
 import subprocess
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -47,8 +48,7 @@ def test_the_edinburgh_speech_tools_read_htk():
     # Of the sets, only this one is narrow enough: ch_track refuses 80 columns or more, also in its own files.
     run("features", "--set", "prosody", "a.wav", "-o", "a.htk")
     subprocess.run(["ch_track", "-itype", "htk", "a.htk", "-otype", "est", "-o", "a.est"], check=True)
-    with open("a.est", encoding="ascii") as file:
-        frames = np.loadtxt(file.read().split("EST_Header_End")[1].splitlines())
+    frames = np.loadtxt(Path("a.est").read_text().split("EST_Header_End")[1].splitlines())
     # Each line holds the time, a flag and the values, to six digits.
     np.testing.assert_allclose(np.diff(frames[:, 0]), 0.005, atol=1e-5)
     np.testing.assert_allclose(frames[:, 2:], expected("prosody"), rtol=1e-5, atol=1e-6)
@@ -68,8 +68,7 @@ def test_many_recordings_with_awkward_names_share_one_file():
 
 
 def test_a_textgrid_corrected_in_praat_comes_back_as_labels():
-    with open("words.csv", "w", encoding="utf-8") as file:
-        file.write('word,start,end\n"say ""nö""",0.1,0.5\nnever,0.5,1.2\n')
+    Path("words.csv").write_text('word,start,end\n"say ""nö""",0.1,0.5\nnever,0.5,1.2\n', encoding="utf-8")
     run("analyze", "--no-anger", "--words", "words.csv", "--textgrid", "a.TextGrid", "a.wav")
     grid = parselmouth.read("a.TextGrid")
     assert [call(grid, "Get tier name", tier) for tier in (1, 2, 3)] == ["anger", "words", "emphasis"]

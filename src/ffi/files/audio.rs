@@ -20,8 +20,7 @@ pub struct voxcue_audio {
 
 struct Reading {
     reader: AudioReader,
-    /// The latest block, of which the first `taken` frames were handed out.
-    block: Vec<Vec<f32>>,
+    /// The frames of the reader's latest block that were handed out.
     taken: usize,
 }
 
@@ -52,7 +51,7 @@ unsafe impl Growing for voxcue_audio_info {}
 fn open(path: &std::path::Path, raw: Option<RawFormat>) -> Result<voxcue_audio> {
     let reader = AudioReader::open(path, raw)?;
     let info = *reader.info();
-    let reading = Mutex::new(Reading { reader, block: vec![Vec::new(); info.channels], taken: 0 });
+    let reading = Mutex::new(Reading { reader, taken: 0 });
     Ok(voxcue_audio { reading, info, codec: c_string(info.codec), warning: OnceLock::new() })
 }
 
@@ -140,19 +139,19 @@ pub unsafe extern "C" fn voxcue_audio_read(
 impl voxcue_audio {
     fn read(&self, samples: &mut [f32], capacity: usize, count: &mut usize) -> Result<()> {
         let locked = self.reading.lock();
-        let Reading { reader, block, taken } =
+        let Reading { reader, taken } =
             &mut *locked.map_err(|_| Error::Internal("the reader failed in an earlier call".into()))?;
         while *count < capacity {
-            if *taken == block[0].len() {
-                let Some(next) = reader.read()? else {
+            if *taken == reader.block()[0].len() {
+                *taken = 0;
+                if reader.read()?.is_none() {
                     self.warning.get_or_init(|| c_string(reader.warning().unwrap_or("")));
                     break;
-                };
-                block.clone_from_slice(next);
-                *taken = 0;
+                }
             }
+            let block = reader.block();
             let frames = (capacity - *count).min(block[0].len() - *taken);
-            for (out, channel) in samples.chunks_exact_mut(capacity).zip(block.iter()) {
+            for (out, channel) in samples.chunks_exact_mut(capacity).zip(block) {
                 out[*count..][..frames].copy_from_slice(&channel[*taken..][..frames]);
             }
             (*count, *taken) = (*count + frames, *taken + frames);

@@ -137,8 +137,16 @@ impl AudioReader {
         while self.block[0].is_empty() && self.state.clone()? {
             self.state = catching(|| self.decode()).map_err(|error| at(&self.name, error));
         }
-        self.state.clone()?;
+        if let Err(error) = &self.state {
+            self.block.iter_mut().for_each(Vec::clear);
+            return Err(error.clone());
+        }
         Ok((!self.block[0].is_empty()).then_some(&self.block))
+    }
+
+    /// What the latest [`read`](Self::read) gave; no frames if it failed.
+    pub(crate) fn block(&self) -> &[Vec<f32>] {
+        &self.block
     }
 
     /// Once all is read: what was wrong with a file that could still be read, such as being cut.

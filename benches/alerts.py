@@ -85,9 +85,9 @@ def describe(kind: str, count: Count) -> str:
     """With exact 95% intervals: Poisson for a rate, Clopper-Pearson for a share."""
     if kind == "calm":
         hours = count.seconds / 3600
-        low = stats.gamma.ppf(0.025, count.alerts) if count.alerts else 0.0
-        high = stats.gamma.ppf(0.975, count.alerts + 1)
-        return f"{count.alerts} in {hours:.2f} h: {count.alerts / hours:.1f} an hour ({low / hours:.1f} to {high / hours:.1f})"
+        low = stats.gamma.ppf(0.025, count.alerts) / hours if count.alerts else 0.0
+        high = stats.gamma.ppf(0.975, count.alerts + 1) / hours
+        return f"{count.alerts} in {hours:.2f} h: {count.alerts / hours:.1f} an hour ({low:.1f} to {high:.1f})"
     hits = len(count.delays_s)
     low, high = stats.binomtest(hits, count.calls).proportion_ci()
     median_s = float(np.median(count.delays_s)) if hits else math.nan

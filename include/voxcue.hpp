@@ -313,7 +313,8 @@ class Engine : public detail::Handle<voxcue_engine, voxcue_engine_free> {
                                                           rows.size(), rows.columns));
   }
 
-  // The probability of emphasis for each of one utterance's rows.
+  // The probability of emphasis for each of one utterance's rows. They must have the model's analysis rate and hop,
+  // which for the embedded one are 8000 Hz and 10 ms.
   std::vector<float> score_emphasis(const Rows &rows, const char *set = "prosody") {
     std::vector<float> scores(rows.size());
     detail::call(voxcue_engine_score_emphasis, get(), set, rows.values.data(), rows.size(), rows.columns,
@@ -357,8 +358,12 @@ class Extractor : public detail::Handle<voxcue_extractor, voxcue_extractor_free>
 
   void push(const std::int16_t *samples, std::size_t n) { detail::call(voxcue_extractor_push_i16, get(), samples, n); }
   void push(const float *samples, std::size_t n) { detail::call(voxcue_extractor_push_f32, get(), samples, n); }
-  void push_ulaw(const std::uint8_t *codes, std::size_t n) { detail::call(voxcue_extractor_push_ulaw, get(), codes, n); }
-  void push_alaw(const std::uint8_t *codes, std::size_t n) { detail::call(voxcue_extractor_push_alaw, get(), codes, n); }
+  void push_ulaw(const std::uint8_t *codes, std::size_t n) {
+    detail::call(voxcue_extractor_push_ulaw, get(), codes, n);
+  }
+  void push_alaw(const std::uint8_t *codes, std::size_t n) {
+    detail::call(voxcue_extractor_push_alaw, get(), codes, n);
+  }
 
   // A vector, array or span of int16_t or float.
   template <class Samples>
@@ -373,7 +378,8 @@ class Extractor : public detail::Handle<voxcue_extractor, voxcue_extractor_free>
   Rows read() {
     const auto ready = detail::result<std::size_t>(voxcue_extractor_available, get());
     Rows rows{std::vector<float>(ready * layout_.columns), layout_.columns};
-    rows.values.resize(rows.columns * detail::result<std::size_t>(voxcue_extractor_read, get(), rows.values.data(), ready));
+    const auto count = detail::result<std::size_t>(voxcue_extractor_read, get(), rows.values.data(), ready);
+    rows.values.resize(count * rows.columns);
     return rows;
   }
 

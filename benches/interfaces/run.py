@@ -62,7 +62,7 @@ def throughput(jobs: list[Job], commands: dict[str, Command], folder: Path, args
 
 def start_up(quickstarts: dict[str, Command], folder: Path, args: argparse.Namespace) -> None:
     wav, raw = (recording(args.speech, folder, 8000, SMALL_S, suffix) for suffix in (".wav", ".raw"))
-    commands = quickstarts | {
+    commands: dict[str, Command] = quickstarts | {
         "Python": [*quickstarts["Python"], wav],
         COMMAND_LINE: [folder / "bin/voxcue", "analyze", wav],
     }

@@ -34,6 +34,13 @@ func detect(engine *voxcue.Engine) (events int) {
 	options.NoEarlyScores = true
 	stream := must(engine.NewStream(context.Background(), options))
 	defer stream.Close()
+	if len(audio) == 2*chunk { // A whole recording needs no second goroutine.
+		must(stream.Write(audio))
+		for check(stream.Finish()); must(stream.Poll()) != nil; {
+			events++
+		}
+		return events
+	}
 	go func() {
 		for at := 0; at < len(audio); at += 2 * chunk {
 			must(stream.Write(audio[at : at+2*chunk]))

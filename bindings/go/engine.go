@@ -1,4 +1,4 @@
-// The engine, and the one goroutine that tells its streams when they have events.
+// The engine.
 
 package voxcue
 
@@ -53,8 +53,7 @@ type Engine struct {
 	workers    int
 	log        *cgo.Handle // In C's memory, since the library keeps the pointer.
 	tags       atomic.Uint64
-	listeners  sync.Map // A stream's tag -> the channel that wakes its Events.
-	dispatcher sync.Once
+	dispatcher dispatcher
 	closing    sync.Once
 	closed     chan struct{}
 }
@@ -93,10 +92,7 @@ func NewEngine(options EngineOptions) (*Engine, error) {
 // Close joins the workers. The engine's streams then refuse input, and their Events end. Closing again does nothing.
 func (e *Engine) Close() error {
 	e.closing.Do(func() {
-		e.dispatcher.Do(func() {})
-		e.c.use(quick, func(engine *C.voxcue_engine, cause failure) C.voxcue_status {
-			return C.voxcue_engine_interrupt(engine, cause)
-		})
+		e.dispatcher.stop()
 		C.voxcue_engine_free(e.c.take())
 		close(e.closed)
 		if e.log != nil {
@@ -105,25 +101,6 @@ func (e *Engine) Close() error {
 		}
 	})
 	return nil
-}
-
-// dispatch waits for all streams at once, and so takes one OS thread. Only Close makes a wait return no tags.
-func (e *Engine) dispatch() {
-	var tags [256]C.uint64_t
-	var count C.size_t
-	wait := func(engine *C.voxcue_engine, cause failure) C.voxcue_status {
-		return C.voxcue_engine_wait(engine, -1, &tags[0], C.size_t(len(tags)), &count, cause)
-	}
-	for e.c.use(nil, wait) == nil && count > 0 {
-		for _, tag := range tags[:count] {
-			if wake, listening := e.listeners.Load(uint64(tag)); listening {
-				select {
-				case wake.(chan struct{}) <- struct{}{}:
-				default:
-				}
-			}
-		}
-	}
 }
 
 // ScoreAnger scores one utterance from its rows of the anger model's feature set. The result's times are NoTime.
@@ -138,7 +115,8 @@ func (e *Engine) ScoreAnger(rows Rows) (Utterance, error) {
 	return utterance(&result), err
 }
 
-// ScoreEmphasis returns the probability of emphasis for each of one utterance's rows.
+// ScoreEmphasis returns the probability of emphasis for each of one utterance's rows. They must have the model's
+// analysis rate and hop, which for the embedded one are 8000 Hz and 10 ms.
 func (e *Engine) ScoreEmphasis(rows Rows) ([]float32, error) {
 	var given arguments
 	defer given.free()

@@ -124,6 +124,7 @@ func (x *Extractor) PushFloat32(samples []float32) error {
 }
 
 func (x *Extractor) push(encoding Encoding, samples unsafe.Pointer, count int) error {
+	defer x.c.pushed(count)
 	return x.c.use(slow, func(extractor *C.voxcue_extractor, cause failure) C.voxcue_status {
 		switch encoding {
 		case Float32:
@@ -147,15 +148,23 @@ func (x *Extractor) Finish() error {
 
 // Read takes the rows that are ready. It reuses the memory of buffer, which may be nil or an earlier result's Values.
 func (x *Extractor) Read(buffer []float32) (Rows, error) {
+	buffer, room := buffer[:cap(buffer)], cap(buffer)/x.columns
 	var count C.size_t
+	filled := 0
 	err := x.c.use(slow, func(extractor *C.voxcue_extractor, cause failure) C.voxcue_status {
-		if status := C.voxcue_extractor_available(extractor, &count, cause); count == 0 {
+		status := C.voxcue_extractor_read(extractor, first[C.float](buffer), C.size_t(room), &count, cause)
+		if filled = int(count) * x.columns; status != C.VOXCUE_OK || int(count) < room {
 			return status
 		}
-		if cap(buffer) < int(count)*x.columns {
-			buffer = make([]float32, int(count)*x.columns)
+		if status = C.voxcue_extractor_available(extractor, &count, cause); count == 0 {
+			return status
 		}
-		return C.voxcue_extractor_read(extractor, first[C.float](buffer[:1]), count, &count, cause)
+		// With a spare row, the next read of as many takes one call.
+		grown := make([]float32, filled+(int(count)+1)*x.columns)
+		copy(grown, buffer[:filled])
+		status = C.voxcue_extractor_read(extractor, first[C.float](grown[filled:]), count, &count, cause)
+		buffer, filled = grown, filled+int(count)*x.columns
+		return status
 	})
-	return Rows{x.set, x.columns, buffer[:int(count)*x.columns]}, err
+	return Rows{x.set, x.columns, buffer[:filled]}, err
 }

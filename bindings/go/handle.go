@@ -8,6 +8,7 @@ import "C"
 import (
 	"runtime"
 	"sync"
+	"sync/atomic"
 )
 
 // A gate limits how many goroutines are in C at once. Each of those holds an OS thread; one that waits here holds none.
@@ -25,6 +26,7 @@ var (
 type handle[P comparable] struct {
 	lock    sync.RWMutex
 	pointer P
+	samples atomic.Uint64
 }
 
 func (h *handle[P]) use(through gate, call func(P, failure) C.voxcue_status) error {
@@ -41,7 +43,16 @@ func (h *handle[P]) use(through gate, call func(P, failure) C.voxcue_status) err
 	return check(func(cause failure) C.voxcue_status { return call(h.pointer, cause) })
 }
 
-// take closes the handle once running calls have returned. It returns the pointer to free, which is nil the second time.
+// pushed yields after every few milliseconds of analysis. A goroutine that runs for 10 ms on end is preempted, after
+// which the runtime's monitor wakes every 20 µs for a while, and that costs more than all else in this package.
+func (h *handle[P]) pushed(samples int) {
+	const between = 1 << 15
+	if total := h.samples.Add(uint64(samples)); total%between < uint64(samples) {
+		runtime.Gosched()
+	}
+}
+
+// take closes the handle once running calls have returned. It returns the pointer to free, or nil the second time.
 func (h *handle[P]) take() (pointer P) {
 	h.lock.Lock()
 	defer h.lock.Unlock()

@@ -22,7 +22,9 @@ type polled struct {
 	count C.size_t
 }
 
-var pollBuffers = sync.Pool{New: func() any { return &polled{flat: C.voxcue_event{struct_size: C.sizeof_voxcue_event}} }}
+var pollBuffers = sync.Pool{New: func() any {
+	return &polled{flat: C.voxcue_event{struct_size: C.sizeof_voxcue_event}}
+}}
 
 // Poll returns the next event, or nil if none is ready. A stream that has failed gives its events, and then the cause.
 // Use either Poll or Events.
@@ -46,7 +48,6 @@ func (s *Stream) Poll() (Event, error) {
 func (s *Stream) Events() <-chan Event {
 	s.listening.Do(func() {
 		s.events = make(chan Event)
-		s.engine.dispatcher.Do(func() { go s.engine.dispatch() })
 		go func() {
 			err := s.deliver()
 			s.err.Store(&err)
@@ -65,9 +66,11 @@ func (s *Stream) Err() error {
 }
 
 func (s *Stream) deliver() error {
-	wake := make(chan struct{}, 1)
-	s.engine.listeners.Store(s.tag, wake)
-	defer s.engine.listeners.Delete(s.tag)
+	wake, err := s.engine.dispatcher.listen(s.engine, s.tag)
+	if err != nil {
+		return err
+	}
+	defer s.engine.dispatcher.listeners.Delete(s.tag)
 	for engineClosed := false; ; {
 		next, err := s.Poll()
 		switch {

@@ -137,7 +137,7 @@ func (s *Stream) use(through gate, call func(*C.voxcue_stream, failure) C.voxcue
 func (s *Stream) Write(p []byte) (int, error) { return s.bytes.write(p) }
 
 func (s *Stream) pushWritten(encoding Encoding, samples unsafe.Pointer, count int) error {
-	if err := s.push(encoding, samples, count); !errors.Is(err, ErrOverloaded) {
+	if err := s.push(encoding, samples, count); err != nil && !errors.Is(err, ErrOverloaded) {
 		return err
 	}
 	return nil
@@ -154,6 +154,7 @@ func (s *Stream) PushFloat32(samples []float32) error {
 }
 
 func (s *Stream) push(encoding Encoding, samples unsafe.Pointer, count int) error {
+	defer s.c.pushed(count)
 	return s.use(s.input, func(stream *C.voxcue_stream, cause failure) C.voxcue_status {
 		switch encoding {
 		case Float32:

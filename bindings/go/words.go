@@ -42,7 +42,8 @@ func ReadWords(path, recording, tier string) (words []Word, err error) {
 		entry := C.voxcue_words_entry{struct_size: C.sizeof_voxcue_words_entry}
 		for status = C.voxcue_words_count(file, &count, cause); len(words) < int(count) && status == C.VOXCUE_OK; {
 			status = C.voxcue_words_get(file, C.size_t(len(words)), &entry, cause)
-			words = append(words, Word{duration(entry.start_s), duration(entry.end_s), C.GoString(entry.text), int(entry.channel)})
+			start, end := duration(entry.start_s), duration(entry.end_s)
+			words = append(words, Word{start, end, C.GoString(entry.text), int(entry.channel)})
 		}
 		return status
 	})

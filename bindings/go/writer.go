@@ -48,20 +48,29 @@ func (w *writer) write(p []byte) (written int, err error) {
 		if len(part) > partBytes {
 			part = part[:partBytes]
 		}
-		total := len(w.rest) + len(part)
-		if 4*len(w.aligned) <= total {
-			w.aligned = make([]uint32, total/4+1)
+		joined := part
+		if len(w.rest) > 0 || uintptr(unsafe.Pointer(first[byte](part)))&uintptr(size-1) != 0 {
+			joined = w.join(part)
 		}
-		joined := unsafe.Slice(first[byte](w.aligned), total)
-		copy(joined[copy(joined, w.rest):], part)
-		if err := w.push(w.encoding, unsafe.Pointer(&w.aligned[0]), total/size); err != nil {
+		count := len(joined) / size
+		if err := w.push(w.encoding, unsafe.Pointer(first[byte](joined)), count); err != nil {
 			return written, err
 		}
-		w.rest = append(w.rest[:0], joined[total-total%size:]...)
+		w.rest = append(w.rest[:0], joined[count*size:]...)
 		if written += len(part); written == len(p) {
 			return written, nil
 		}
 	}
+}
+
+func (w *writer) join(part []byte) []byte {
+	total := len(w.rest) + len(part)
+	if 4*len(w.aligned) <= total {
+		w.aligned = make([]uint32, total/4+1)
+	}
+	joined := unsafe.Slice(first[byte](w.aligned), total)
+	copy(joined[copy(joined, w.rest):], part)
+	return joined
 }
 
 func (w *writer) dropRest() {

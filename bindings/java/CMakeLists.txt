@@ -1,7 +1,11 @@
 # voxcue.jar and its native half. javac writes the JNI prototypes, so the C compiler checks the two against each other.
 include(UseJava)
-set(CMAKE_JAVA_COMPILE_FLAGS --release 17 -encoding UTF-8 -Xlint:all $<$<BOOL:${VOXCUE_WERROR}>:-Werror>)
-file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} src/main/java/*.java src/main/java/voxcue/*.java)
+set(CMAKE_JAVA_COMPILE_FLAGS --release 17 -encoding UTF-8 -Xlint:all)
+if(VOXCUE_WERROR)
+  list(APPEND CMAKE_JAVA_COMPILE_FLAGS -Werror)
+endif()
+file(GLOB sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR}
+  src/main/java/*.java src/main/java/voxcue/*.java)
 add_jar(voxcue_jar SOURCES ${sources} RESOURCES NAMESPACE META-INF/maven/voxcue/voxcue pom.xml
   OUTPUT_NAME voxcue GENERATE_NATIVE_HEADERS voxcue_jni_headers)
 

@@ -16,6 +16,7 @@
   </properties>
   <build>
     <plugins>
+      <plugin><artifactId>maven-resources-plugin</artifactId><version>3.3.0</version></plugin>
       <plugin><artifactId>maven-compiler-plugin</artifactId><version>3.10.1</version></plugin>
       <plugin><artifactId>maven-jar-plugin</artifactId><version>3.3.0</version></plugin>
     </plugins>

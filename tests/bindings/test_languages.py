@@ -11,6 +11,7 @@ import wave
 import zipfile
 from pathlib import Path
 
+import onnx.parser
 import pytest
 from host import ROOT, SAMPLE, Host, run
 
@@ -25,6 +26,18 @@ QUICKSTARTS = {
 OTHER_RUNTIME = "1.24.4"
 DATA = Path(os.environ.get("VOXCUE_DATA", ""))
 ANGRY_CLIPS = [DATA / f"emodb/audio/{name}.wav" for name in ["03a01Wa", "03a02Wb", "03a04Wc", "03a05Wa", "03a07Wc"]]
+# It finds everything angry.
+SECOND_OPINION = """
+    <ir_version: 8, opset_import: ["": 17], metadata_props: [
+        "voxcue.contract": "1", "voxcue.task": "anger", "voxcue.name": "stern", "voxcue.feature_set": "waveform",
+        "voxcue.feature_version": "1", "voxcue.sample_rate": "8000", "voxcue.hop_ms": "10", "voxcue.mfccs": "12",
+        "voxcue.normalisation": "none", "voxcue.k": "0", "voxcue.labels": "not_angry,angry",
+        "voxcue.thresholds": "angry=0.5", "voxcue.corpora": "none"]>
+    stern (float[B, T, 1] features) => (float[B, 2] logits) <float[2] bias = {0, 3}> {
+        mean = ReduceMean <axes = [1], keepdims = 0> (features)
+        logits = Add (mean, bias)
+    }
+"""
 needs_data = pytest.mark.skipif("VOXCUE_DATA" not in os.environ, reason="needs $VOXCUE_DATA")
 
 
@@ -37,6 +50,7 @@ def host(tmp_path_factory):
         starts = [0.7 + 0.35 * i for i in range(int(file.getnframes() / 8000 / 0.35) - 3)]
     words = [f"w{i},{start:.2f},{start + 0.3:.2f}" for i, start in enumerate(starts)]
     (host.work / "words.csv").write_text("\n".join(["word,start,end", *words, "größe😀,,"]))
+    onnx.save(onnx.parser.parse_model(SECOND_OPINION), host.work / "second.onnx")
     return host
 
 
@@ -127,12 +141,12 @@ def test_the_c_tour_uses_the_packages_runtime_and_meets_errors_and_the_log(host,
 
 
 @needs_data
-def test_the_c_tour_meets_spans_words_alerts_and_anger(reference):
+def test_the_c_tour_meets_spans_words_alerts_and_a_second_opinion(reference):
     for pattern in [
         r"emphasis .* -100000",
         r"emphasis \d.* 100000 \d+",
         r"alert \d+ 200000 .*",
-        r"utterance \d+ \d+ 200000 .*",
+        r"utterance \d+ \d+ 200000 .* 100000 100000",
     ]:
         assert re.search(f"^{pattern}$", reference, re.MULTILINE), pattern
 

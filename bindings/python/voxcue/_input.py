@@ -12,6 +12,7 @@ Audio = NDArray[Any] | Sequence[float] | bytes | bytearray | memoryview
 Encoding = Literal["pcm", "ulaw", "alaw"]
 Floats = NDArray[np.float32]
 SAMPLE_FORMATS = ("i16", "f32", "ulaw", "alaw")
+_READY: dict[np.dtype[Any], str] = {np.dtype(np.int16): "i16", np.dtype(np.float32): "f32"}
 
 
 class Word(NamedTuple):
@@ -30,6 +31,10 @@ Words = Iterable[Sequence[Any]] | NDArray[Any]
 
 def as_samples(audio: Audio, encoding: Encoding = "pcm") -> tuple[str, NDArray[Any]]:
     """One of SAMPLE_FORMATS, and the samples in it. Raw PCM bytes are 16-bit, in the machine's byte order."""
+    if type(audio) is np.ndarray and audio.ndim == 1 and encoding == "pcm":  # The usual case, quickly.
+        name, flags = _READY.get(audio.dtype), audio.flags
+        if name and flags.c_contiguous and flags.aligned:
+            return name, audio
     if encoding not in ("pcm", "ulaw", "alaw"):
         raise ArgumentError(f"{encoding!r} is no encoding; choose pcm, ulaw or alaw")
     if isinstance(audio, bytes | bytearray) or (isinstance(audio, memoryview) and audio.format == "B"):

@@ -61,10 +61,16 @@ def sized(kind: type[Struct]) -> Struct:
     return kind(struct_size=sizeof(kind))
 
 
+@functools.cache
+def _defaults(name: str, size: int) -> bytes:
+    struct = (ctypes.c_uint32 * (size // 4))()
+    plain(f"{name}_init", c_int32, c_void_p, c_size_t)(struct, size)
+    return bytes(struct)
+
+
 def options(kind: type[Struct], name: str, **values: Any) -> Struct:
     """The library's defaults for `voxcue_<name>`, overridden by the values that are not None."""
-    struct = kind()
-    plain(f"{name}_init", c_int32, c_void_p, c_size_t)(byref(struct), sizeof(kind))
+    struct = kind.from_buffer_copy(_defaults(name, sizeof(kind)))
     for field, value in values.items():
         if value is not None:
             setattr(struct, field, value)

@@ -37,24 +37,23 @@ class Analysis:
 
 
 def run(streams: list[Stream], words: list[list[Word] | None], blocks: Iterable[Iterable[Audio]]) -> Analysis:
-    """Each block has audio for every stream."""
-    polled: list[list[Event]] = [[] for _ in streams]
+    """Each block has audio for every stream. The streams must have room for all their events."""
     for stream, given in zip(streams, words, strict=True):
         if given:
             stream.add_words(given)
     for block in blocks:
-        for stream, samples, events in zip(streams, block, polled, strict=True):
+        for stream, samples in zip(streams, block, strict=True):
             stream.push(samples)
-            events += stream.poll()
-    for stream, events in zip(streams, polled, strict=True):
+    events: list[Event] = []
+    for channel, (stream, given) in enumerate(zip(streams, words, strict=True)):
         stream.finish()
         stream.drain()
-        events += stream.poll()
-    named = [_named(event, channel, words[channel] or ()) for channel, events in enumerate(polled) for event in events]
-    return Analysis(named, [stream.stats() for stream in streams])
+        polled = stream.poll()
+        events += [_named(event, channel, given or ()) for event in polled] if channel or given else polled
+    return Analysis(events, [stream.stats() for stream in streams])
 
 
 def _named(event: Event, channel: int, words: Sequence[Word]) -> Event:
     if isinstance(event, Emphasis) and event.word_index is not None:
         return replace(event, channel=channel, word=words[event.word_index].text)
-    return replace(event, channel=channel) if channel else event
+    return replace(event, channel=channel)

@@ -228,8 +228,7 @@ class Engine(Handle):
             return run([self._recording_stream(reader.rate, given, settings) for given in dealt], dealt, reader)
 
     def _recording_stream(self, rate: int, words: list[Word] | None, settings: StreamOptions) -> Stream:
-        # Every event is kept anyway, so none is dropped for want of room.
-        whole: StreamOptions = {"early_scores": False, "wait_when_full": True, "max_events": 2**31, **settings}
+        whole: StreamOptions = {"early_scores": False, **settings, "wait_when_full": True, "max_events": 2**31}
         return self.stream(rate, words=words is not None, **whole)
 
     def score_anger(self, rows: ArrayLike, set: str = "logmel") -> Utterance:

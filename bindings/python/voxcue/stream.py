@@ -2,6 +2,7 @@
 
 from ctypes import Structure, byref, c_double, c_float, c_int32, c_size_t, c_uint32, c_uint64, c_void_p, sizeof
 from dataclasses import dataclass, fields
+from operator import attrgetter
 from typing import TypedDict
 
 from ._input import SAMPLE_FORMATS, Audio, Encoding, Words, as_samples, as_words, word_times
@@ -91,6 +92,7 @@ class _Stats(Structure):
     )
 
 
+_totals = attrgetter(*(field.name for field in fields(StreamStats)[3:]))
 _new = checked("stream_new", c_void_p, c_void_p, c_void_p)
 _free = plain("stream_free", None, c_void_p)
 _push = {name: checked(f"stream_push_{name}", c_void_p, c_void_p, c_size_t) for name in SAMPLE_FORMATS}
@@ -181,5 +183,5 @@ class Stream(Handle):
         """The results so far, those of events not yet polled included."""
         flat = sized(_Stats)
         _get_stats(self._handle, byref(flat))
-        totals = (getattr(flat, field.name) for field in fields(StreamStats)[3:])
+        totals = _totals(flat)
         return StreamStats(STATES.get(flat.state, "unknown"), known(flat.last_anger), known(flat.peak_anger), *totals)

@@ -20,7 +20,8 @@ public class Tour {
 
   static void line(String name, Object... values) {
     for (Object value : values) {
-      double x = value instanceof Number n ? n.doubleValue() : value instanceof Enum<?> e ? e.ordinal() : (Boolean) value ? 1 : 0;
+      double x = value instanceof Number n ? n.doubleValue()
+          : value instanceof Enum<?> e ? e.ordinal() : (Boolean) value ? 1 : 0;
       name += Double.isNaN(x) ? " nan" : " " + (long) Math.floor(x * 1e5 + 0.3);
     }
     OUT.println(name);
@@ -50,8 +51,8 @@ public class Tour {
   static void printResults(SpeechStream stream) {
     stream.poll().forEach(Tour::print);
     var s = stream.stats();
-    line("stream", s.state(), s.lastAnger(), s.peakAnger(), s.duration(), s.speech(), s.angry(), s.dropped(), s.queued(),
-        s.utterances(), s.emphases(), s.alerts(), s.eventsDropped());
+    line("stream", s.state(), s.lastAnger(), s.peakAnger(), s.duration(), s.speech(), s.angry(), s.dropped(),
+        s.queued(), s.utterances(), s.emphases(), s.alerts(), s.eventsDropped());
     stream.close();
   }
 
@@ -162,18 +163,19 @@ public class Tour {
       OUT.println("log " + (entry.getLevel() == Level.FINE ? 3 : 0) + " " + entry.getMessage());
       return false;
     });
-    try (var engine = new Engine()) {
+    try (var engine = new Engine(new Engine.Options().secondOpinion(Path.of("second.onnx")))) {
       LOG.setLevel(Level.OFF);
       var info = engine.info();
       OUT.println(String.join(" ", "info", Engine.version(), "" + info.workers(), info.provider(), info.simd(),
-          info.runtimeVersion(), info.runtimePath(), info.angerModel(), info.emphasisModel()));
+          info.runtimeVersion(), info.runtimePath(), info.angerModel(), info.secondOpinion(), info.emphasisModel()));
 
       streams(engine);
       print(engine.scoreAnger(features("logmel")));
       float[] scores = engine.scoreEmphasis(features("prosody"));
       line("scores", scores[100], scores[150]);
       var s = engine.stats();
-      line("engine", s.streamsOpen(), s.streamsTotal(), s.streamsFailed(), s.duration(), s.dropped(), s.eventsDropped());
+      line("engine", s.streamsOpen(), s.streamsTotal(), s.streamsFailed(), s.duration(), s.dropped(),
+          s.eventsDropped());
     }
     workers();
   }

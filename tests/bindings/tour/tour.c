@@ -105,7 +105,9 @@ static voxcue_stream_options usual(void) {
 static void streams(voxcue_engine *engine) {
   voxcue_stream *stream;
   MUST(stream_new, engine, NULL, &stream);
-  for (size_t at = 0; at < frames; at += 160) MUST(stream_push_f32, stream, floats + at, frames - at < 160 ? frames - at : 160);
+  for (size_t at = 0; at < frames; at += 160) {
+    MUST(stream_push_f32, stream, floats + at, frames - at < 160 ? frames - at : 160);
+  }
   MUST(stream_finish, stream);
   print_results(stream);
 
@@ -238,13 +240,14 @@ int main(int argc, char **argv) {
     REFUSED(engine_new, &options, &engine);
   }
   voxcue_engine_options_init(&options, sizeof options);
+  options.second_opinion = "second.onnx";
   options.log = print_log;
   options.log_context = "log";
   MUST(engine_new, &options, &engine);
   voxcue_engine_info info = {.struct_size = sizeof info};
   MUST(engine_get_info, engine, &info);
-  printf("info %s %u %s %s %s %s %s %s\n", voxcue_version(), info.workers, info.provider, info.simd,
-         info.runtime_version, info.runtime_path, info.anger_model, info.emphasis_model);
+  printf("info %s %u %s %s %s %s %s %s %s\n", voxcue_version(), info.workers, info.provider, info.simd,
+         info.runtime_version, info.runtime_path, info.anger_model, info.second_opinion, info.emphasis_model);
 
   streams(engine);
   features(engine, "logmel");

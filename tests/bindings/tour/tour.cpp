@@ -174,11 +174,12 @@ int main(int argc, char **argv) {
     i++;
   }
   Options options;
+  options.second_opinion = "second.onnx";
   options.log = [](voxcue::LogLevel level, const char *message) { std::printf("log %d %s\n", int(level), message); };
   voxcue::Engine engine(options);
   const auto info = engine.info();
-  std::printf("info %s %u %s %s %s %s %s %s\n", voxcue::version(), info.workers, info.provider, info.simd,
-              info.runtime_version, info.runtime_path, info.anger_model, info.emphasis_model);
+  std::printf("info %s %u %s %s %s %s %s %s %s\n", voxcue::version(), info.workers, info.provider, info.simd,
+              info.runtime_version, info.runtime_path, info.anger_model, info.second_opinion, info.emphasis_model);
 
   streams(engine);
   Print{}(engine.score_anger(features("logmel")));

@@ -214,11 +214,11 @@ func main() {
 		refused(err)
 	}
 	log := func(level voxcue.LogLevel, message string) { fmt.Println("log", level, message) }
-	engine := must(voxcue.NewEngine(voxcue.EngineOptions{Log: log}))
+	engine := must(voxcue.NewEngine(voxcue.EngineOptions{SecondOpinion: "second.onnx", Log: log}))
 	defer engine.Close()
 	info := must(engine.Info())
 	fmt.Println("info", voxcue.Version(), info.Workers, info.Provider, info.SIMD, info.RuntimeVersion, info.RuntimePath,
-		info.AngerModel, info.EmphasisModel)
+		info.AngerModel, info.SecondOpinion, info.EmphasisModel)
 
 	streams(engine)
 	printEvent(must(engine.ScoreAnger(features("logmel"))))

@@ -157,9 +157,9 @@ for option, value in {
 log = logging.getLogger("voxcue")
 log.setLevel(logging.INFO)
 log.addFilter(lambda entry: print("log", 3 if entry.levelno == logging.INFO else 0, entry.getMessage()))
-with voxcue.Engine() as engine:
+with voxcue.Engine(second_opinion="second.onnx") as engine:
     log.disabled = True
-    print("info", voxcue.__version__, *(value for value in astuple(engine.info()) if value is not None))
+    print("info", voxcue.__version__, *astuple(engine.info()))
     streams(engine)
     print_event(engine.score_anger(features("logmel")))
     line("scores", *engine.score_emphasis(features("prosody"))[[100, 150]])

@@ -47,7 +47,9 @@ public class HandlesTest {
     var stream = engine.stream(8000);
     var extractor = new Extractor("logmel", 8000);
     var audio = new AudioReader(recording);
-    for (AutoCloseable handle : List.of(stream, stream, engine, engine, extractor, extractor, audio, audio)) handle.close();
+    for (AutoCloseable handle : List.of(stream, stream, engine, engine, extractor, extractor, audio, audio)) {
+      handle.close();
+    }
     for (Action use : List.<Action>of(() -> stream.push(speech), stream::poll, stream::finish, stream::stats,
         () -> stream.drain(LONG), engine::info, () -> engine.stream(8000), () -> engine.await(LONG), extractor::read,
         () -> extractor.push(speech), () -> audio.read(1))) {

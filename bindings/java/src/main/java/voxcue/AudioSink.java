@@ -60,13 +60,15 @@ public abstract sealed class AudioSink implements AutoCloseable permits SpeechSt
 
   public final boolean push(ShortBuffer samples) {
     int count = samples.remaining();
-    Buffer readable = inPlace(samples, samples.order()) ? samples : ShortBuffer.allocate(count).put(samples.slice()).flip();
+    Buffer readable =
+        inPlace(samples, samples.order()) ? samples : ShortBuffer.allocate(count).put(samples.slice()).flip();
     return take(samples, readable, Short.BYTES, count, Encoding.PCM_16);
   }
 
   public final boolean push(FloatBuffer samples) {
     int count = samples.remaining();
-    Buffer readable = inPlace(samples, samples.order()) ? samples : FloatBuffer.allocate(count).put(samples.slice()).flip();
+    Buffer readable =
+        inPlace(samples, samples.order()) ? samples : FloatBuffer.allocate(count).put(samples.slice()).flip();
     return take(samples, readable, Float.BYTES, count, Encoding.FLOAT_32);
   }
 
@@ -89,11 +91,11 @@ public abstract sealed class AudioSink implements AutoCloseable permits SpeechSt
 
   private boolean take(Buffer given, Buffer readable, long itemBytes, int count, Encoding encoding) {
     // Read once, since another thread that moved the buffer must not lead C past its end.
-    int position = readable.position();
-    Objects.checkFromIndexSize(position * itemBytes, (long) count * encoding.sampleBytes, readable.capacity() * itemBytes);
+    long offset = readable.position() * itemBytes;
+    Objects.checkFromIndexSize(offset, (long) count * encoding.sampleBytes, readable.capacity() * itemBytes);
     boolean kept = readable.isDirect()
-        ? give(readable, true, position * itemBytes, count, encoding)
-        : give(readable.array(), false, (readable.arrayOffset() + position) * itemBytes, count, encoding);
+        ? give(readable, true, offset, count, encoding)
+        : give(readable.array(), false, readable.arrayOffset() * itemBytes + offset, count, encoding);
     given.position(given.limit());
     return kept;
   }

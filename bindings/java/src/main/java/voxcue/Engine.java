@@ -133,7 +133,10 @@ public final class Engine implements AutoCloseable {
     return handle.apply(engine -> Native.scoreAnger(engine, Native.text(rows.set()), rows.values(), rows.columns()));
   }
 
-  /** The probability of emphasis for each of one utterance's rows of the emphasis model's feature set. */
+  /**
+   * The probability of emphasis for each of one utterance's rows. They must have the model's feature set, analysis
+   * rate and hop, which for the embedded one are prosody, 8000 Hz and 10 ms.
+   */
   public float[] scoreEmphasis(Rows rows) {
     return handle.apply(engine -> Native.scoreEmphasis(engine, Native.text(rows.set()), rows.values(), rows.columns()));
   }

@@ -39,7 +39,8 @@ public final class Extractor extends AudioSink {
 
   /** The columns' names, in order. */
   public List<String> columns() {
-    return handle.apply(from -> IntStream.range(0, layout.columns()).mapToObj(i -> Native.columnName(from, i)).toList());
+    IntStream all = IntStream.range(0, layout.columns());
+    return handle.apply(from -> all.mapToObj(i -> Native.columnName(from, i)).toList());
   }
 
   /** Gives the prosody set its words, in order and before their audio. */

@@ -1,5 +1,7 @@
 package voxcue;
 
+import java.util.Objects;
+
 /** Rows of the feature set {@code set}, one after another in {@code values}. */
 public record Rows(String set, int columns, float[] values) {
   /** Refuses values that are not whole rows. */
@@ -16,6 +18,6 @@ public record Rows(String set, int columns, float[] values) {
 
   /** One value. */
   public float get(int row, int column) {
-    return values[Math.multiplyExact(row, columns) + java.util.Objects.checkIndex(column, columns)];
+    return values[Math.multiplyExact(row, columns) + Objects.checkIndex(column, columns)];
   }
 }

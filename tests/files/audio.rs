@@ -49,7 +49,7 @@ fn piped_and_unfinished_files_decode_to_the_end_of_their_data() {
     for (riff, data) in [(!0, !0), (0x7fff_f024, 0x7fff_f000), (0x8000_0024, 0x8000_0000)] {
         assert_eq!(assert_ramp(&with_sizes(pcm16(&ramp()), riff, data)), None);
     }
-    for (riff, data) in [(0, 0), (36, 0), (!0, 0), (4036, 0), (36 + 1000, 1000), (36 + 1001, 1001)] {
+    for (riff, data) in [(0, 0), (36, 0), (!0, 0), (4036, 0), (4036, 1000), (36 + 1000, 1000), (36 + 1001, 1001)] {
         let warning = assert_ramp(&with_sizes(pcm16(&ramp()), riff, data));
         assert!(warning.unwrap().contains("never finished"), "{riff} {data}");
     }

@@ -180,6 +180,17 @@ fn with_ogg_checksums(mut bytes: Vec<u8>) -> Vec<u8> {
 
 #[test]
 #[ignore = "needs $VOXCUE_FORMATS"]
+fn a_vorbis_codebook_that_promises_gigabytes_is_called_damage() {
+    let mut file = std::fs::read(crate::public_files::formats("made/speech.ogg")).unwrap();
+    let codebook = 3 + file.windows(3).position(|mark| mark == b"BCV").unwrap();
+    // 65536 vectors of 65535 values (Vorbis I, section 3.2.1).
+    file[codebook..][..9].copy_from_slice(b"\xff\xff\0\0\x01\x1f\0\xc0\0");
+    let (result, bytes) = peak_bytes(|| frames(with_ogg_checksums(file)));
+    assert!(matches!(result, Err(Error::Format(_))) && bytes < MOST_BYTES, "{result:?} with {bytes} bytes");
+}
+
+#[test]
+#[ignore = "needs $VOXCUE_FORMATS"]
 fn compressed_audio() {
     let seed = |name| std::fs::read(crate::public_files::formats(&format!("made/speech.{name}"))).unwrap();
     fuzz(300, ["flac", "mp3", "ogg", "opus"].map(seed).into(), |bytes| frames(with_ogg_checksums(bytes.to_vec())));

@@ -26,7 +26,7 @@ use self::packets::{Container, Packets};
 use self::units::Units;
 use super::{at, extension, in_file, limits, refuse};
 use crate::dsp::samples::RATES_HZ;
-use crate::error::{Error, Result, catching};
+use crate::error::{Error, Result};
 
 /// Frames decoded at a time, few enough for their floats to stay in the cache.
 const BLOCK_FRAMES: usize = 16_384;
@@ -120,7 +120,7 @@ impl AudioReader {
     }
 
     fn start(input: Input, name: String, raw: Option<RawFormat>) -> Result<Self> {
-        let (info, source) = catching(|| recognise(input, &name, raw)).map_err(|error| at(&name, error))?;
+        let (info, source) = recognise(input, &name, raw).map_err(|error| at(&name, error))?;
         let floats = (info.codec == pcm::FLOAT).then(FloatCheck::default);
         Ok(Self { name, info, source, block: vec![Vec::new(); info.channels], floats, state: Ok(true) })
     }
@@ -135,7 +135,7 @@ impl AudioReader {
     pub fn read(&mut self) -> Result<Option<&[Vec<f32>]>> {
         self.block.iter_mut().for_each(Vec::clear);
         while self.block[0].is_empty() && self.state.clone()? {
-            self.state = catching(|| self.decode()).map_err(|error| at(&self.name, error));
+            self.state = self.decode().map_err(|error| at(&self.name, error));
         }
         if let Err(error) = &self.state {
             self.block.iter_mut().for_each(Vec::clear);

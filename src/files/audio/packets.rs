@@ -15,7 +15,8 @@ use super::input::Input;
 use super::opus::{self, Opus};
 use super::{AudioInfo, BLOCK_FRAMES, CUT, Opened, Source};
 use crate::dsp::samples::FLOAT_LIMIT;
-use crate::error::{Error, Result};
+use crate::error::{Error, Result, catching};
+use crate::files::text::quoted;
 use crate::files::{limits, refuse};
 
 const DAMAGED: &str = "parts of it are damaged or missing, and were read as silence";
@@ -36,6 +37,14 @@ pub fn damage(failure: Failure) -> Error {
         Failure::IoError(error) if error.raw_os_error().is_some() => error.into(),
         other => Error::Format(format!("it is damaged or of an unsupported kind ({other})")),
     }
+}
+
+/// The decoders assert what only a sound file guarantees, so their panic means damage.
+fn guarded<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catching(work).map_err(|error| match error {
+        Error::Internal(cause) => Error::Format(format!("it is damaged, and its decoder gave up ({})", quoted(&cause))),
+        other => other,
+    })
 }
 
 enum Decoder {
@@ -116,6 +125,10 @@ pub struct Packets {
 
 impl Packets {
     pub fn open(input: Input, container: Container) -> Result<Opened> {
+        guarded(|| Self::start(input, container))
+    }
+
+    fn start(input: Input, container: Container) -> Result<Opened> {
         let stream = MediaSourceStream::new(Box::new(ReadOnlySource::new(input)), Default::default());
         let reader: Box<dyn FormatReader> = match container {
             Container::Flac => Box::new(FlacReader::try_new(stream, Default::default()).map_err(damage)?),
@@ -176,10 +189,9 @@ impl Packets {
         self.warning = self.warning.or(is_cut.then_some(CUT));
         Ok(None)
     }
-}
 
-impl Source for Packets {
-    fn read(&mut self, channels: &mut [Vec<f32>]) -> Result<bool> {
+    /// Gives some silence, decodes the packet that waits, or fetches the next.
+    fn step(&mut self, channels: &mut [Vec<f32>]) -> Result<bool> {
         if self.silence > 0 {
             let frames = self.silence.min(BLOCK_FRAMES as u64);
             self.silence -= frames;
@@ -198,6 +210,12 @@ impl Source for Packets {
             return Ok(self.waiting.is_some());
         }
         Ok(true)
+    }
+}
+
+impl Source for Packets {
+    fn read(&mut self, channels: &mut [Vec<f32>]) -> Result<bool> {
+        guarded(|| self.step(channels))
     }
 
     fn warning(&self) -> Option<&str> {

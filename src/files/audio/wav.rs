@@ -142,7 +142,7 @@ impl DataChunk {
             let is_chunk = next.len() == 8 && is_chunk_name(&next[..4]) && (8 + size).abs_diff(room) <= 1;
             return Ok(!next.is_empty() && !is_chunk);
         }
-        Ok(room < 8 && next.len() == wanted)
+        Ok(next.len() == wanted && (room < 8 || !is_chunk_name(&next[..4]) && !is_chunk_name(&padded[..4])))
     }
 }
 

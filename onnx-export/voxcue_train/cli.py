@@ -14,6 +14,11 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "check": ("anger.check", "list the faults of a table of clips, and count what it holds"),
     "anger": ("anger.train", "train one of the anger paper's systems from scratch"),
     "emphasis": ("emphasis.train", "train one of the emphasis paper's systems"),
+    "default-anger": ("default_anger.recipe", "make the default anger model from the public corpora"),
+    "second-opinion": ("default_anger.second_opinion", "build the second-opinion model from Whisper's public weights"),
+    "second-opinion-head": ("default_anger.head", "fit the second opinion's head again, on the public corpora"),
+    "anger-held-aside": ("default_anger.held_aside", "list the train clips that the shipped anger models never saw"),
+    "anger-card": ("default_anger.card", "measure an anger model on the test rows, as its card does"),
 }
 
 

@@ -83,6 +83,7 @@ def fit(
     *,
     validate: Callable[[], float] | None = None,
     identity: object = None,
+    optimiser: type[torch.optim.AdamW] = torch.optim.AdamW,
     title: str = "training",
 ) -> History:
     """Trains `module` and leaves it in evaluation mode, with the weights that validated highest or else the last.
@@ -92,7 +93,7 @@ def fit(
     schedule, the module's shape and the `repr` of `identity`, which stands for the data and other settings, are the
     same. Under torchrun the processes share each batch, and only the leader (`cluster.join().leads`) validates.
     """
-    run = _Run(module, schedule, checkpoint, identity)
+    run = _Run(module, schedule, checkpoint, identity, optimiser)
     history = run.history
     total_steps = schedule.epochs * len(plan(np.random.default_rng([schedule.seed, 0])))
     total_steps = min(total_steps, schedule.max_steps or total_steps)
@@ -124,13 +125,13 @@ def fit(
 class _Run:
     """The state that a checkpoint holds, and the steps that change it."""
 
-    def __init__(self, module: nn.Module, schedule: Schedule, checkpoint: Path, identity: object) -> None:
+    def __init__(self, module: nn.Module, schedule: Schedule, checkpoint: Path, identity: object, optimiser: type[torch.optim.AdamW]) -> None:
         self.cluster = cluster.join(schedule.device)
         self.module = module.to(self.cluster.device)
         self.schedule = schedule
         self.checkpoint = checkpoint
         self.parameters = [parameter for parameter in module.parameters() if parameter.requires_grad]
-        self.optimiser = torch.optim.AdamW(self.parameters, weight_decay=schedule.weight_decay, fused=True)
+        self.optimiser = optimiser(self.parameters, weight_decay=schedule.weight_decay, fused=True)
         self.history = History()
         self.best: dict[str, torch.Tensor] = {}
         self.saved_at = time.monotonic()

@@ -3,14 +3,14 @@
 import torch
 from torch import Tensor, nn
 
-from .labels import LABELS
+from ..anger import LABELS
 
 STEP_ROWS = 100
 CONTEXT_ROWS = 28
 # The bands from about 125 to 3400 Hz, which every telephone line and resampler passes.
 _BANDS = slice(2, 38)
-# The net sees 56 dB under a window's peak. Below that lie the line's noise and the codec's.
-_RANGE_NEPERS = 13.0
+# The net sees 48 dB under a window's peak. What lies below tells more of the room and the line than of the voice.
+_RANGE_NEPERS = 11.0
 
 
 def _block(inputs: int, outputs: int, kernel: tuple[int, int], stride: tuple[int, int], pad_bands: int) -> nn.Module:
@@ -28,10 +28,11 @@ class Network(nn.Module):
             _block(1, 16, (5, 5), (2, 2), 2),
             _block(16, 32, (3, 3), (2, 2), 1),
             _block(32, 32, (3, 3), (2, 1), 0),
-            _block(32, 96, (4, 3), (1, 2), 0),
-            _block(96, 96, (1, 3), (1, 1), 0),
+            _block(32, 80, (4, 3), (1, 2), 0),
+            _block(80, 96, (1, 3), (1, 2), 0),
+            _block(96, 128, (1, 3), (1, 1), 0),
         )
-        self.summary = nn.Sequential(nn.Dropout(0.1), nn.Linear(192, 96), nn.ReLU())
+        self.summary = nn.Sequential(nn.Dropout(0.1), nn.Linear(2 * 128, 96), nn.ReLU())
         self.logits = nn.Linear(96, len(LABELS))
         self.weight = nn.Linear(96, 1)
 

@@ -125,7 +125,14 @@ def fit(
 class _Run:
     """The state that a checkpoint holds, and the steps that change it."""
 
-    def __init__(self, module: nn.Module, schedule: Schedule, checkpoint: Path, identity: object, optimiser: type[torch.optim.AdamW]) -> None:
+    def __init__(
+        self,
+        module: nn.Module,
+        schedule: Schedule,
+        checkpoint: Path,
+        identity: object,
+        optimiser: type[torch.optim.AdamW],
+    ) -> None:
         self.cluster = cluster.join(schedule.device)
         self.module = module.to(self.cluster.device)
         self.schedule = schedule

@@ -106,7 +106,9 @@ class Augmenter:
         # A room fills the valleys between harmonics, so roomy sounds are more often sharpened.
         sharpen = self._strength.sharpness * (rng.uniform(-0.6, 0.4, len(sounds)) + 0.5 * self._roomy[sounds])
         contrast = np.exp(self._strength.contrast * rng.uniform(-1, 1, len(sounds)))
-        return values @ ((self._warps[middle + shifts] + _per_sound(sharpen) * self._detail) * _per_sound(contrast))
+        return values @ (
+            (self._warps[(middle + shifts).tolist()] + _per_sound(sharpen) * self._detail) * _per_sound(contrast)
+        )
 
     def _add_noise(self, power: Tensor, sounds: Indices, rng: Generator) -> Tensor:
         noises = rng.choice(self._noises, len(sounds))

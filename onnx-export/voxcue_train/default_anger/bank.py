@@ -15,10 +15,10 @@ from tqdm import tqdm
 import voxcue
 
 from .. import atomic
+from ..anger import GARBAGE, NOT_ANGRY
 from . import synthetic
 from .channels import degrade, in_room
 from .corpora import RATE_HZ, ROOMY, TRAIN_TRACKS, Audio, Clip, loud_span, read_audio
-from ..anger import GARBAGE, NOT_ANGRY
 
 _Sound = Callable[[Clip, np.random.Generator], Audio]
 

@@ -52,7 +52,7 @@ class _Scored:
         angry, called, scores = self.arrays()
         speakers = [row.speaker for row in self.rows]
         low, high = speaker_interval(speakers, lambda some: metrics.uar(angry[some], called[some]))
-        uar = f"{100 * metrics.uar(angry, called):.1f} ({100 * low:.1f}–{100 * high:.1f})"
+        uar = f"{100 * metrics.uar(angry, called):.1f} ({100 * low:.1f} to {100 * high:.1f})"
         shares = [f"{100 * called[some].mean():.1f}" for some in (angry, ~angry)]
         return [str(len(angry)), uar, *shares, f"{metrics.auc(angry, scores):.3f}"]
 
@@ -85,7 +85,9 @@ def run(args: argparse.Namespace) -> None:
     parts = [args.only] if args.only else _PARTS
     if "accuracy" in parts:
         _acted_tables(analyser, args.data)
-        _table(["Sounds", "Number", "Called angry", "Garbage or missed"], _false_alarms(analyser, args.data, args.asterisk))
+        _table(
+            ["Sounds", "Number", "Called angry", "Garbage or missed"], _false_alarms(analyser, args.data, args.asterisk)
+        )
     if "conditions" in parts:
         _table(["crema-d", "Labels kept", *_SCORED_HEAD[1:]], _conditions(analyser, args.data))
         _table(["emodb at", "Labels kept"], _rates(analyser, args.data))
@@ -149,7 +151,9 @@ def _acted_tables(analyser: Analyser, data: Path) -> None:
         [row for own in scored.values() for row in own.rows], [v for own in scored.values() for v in own.verdicts]
     )
     lengths = {"under 1.5 s": (0, 1.5), "1.5 to 2.5 s": (1.5, 2.5), "over 2.5 s": (2.5, np.inf)}
-    _table(["Speech in the clip", *_SCORED_HEAD], ([name, *_lasting(pooled, *s).cells()] for name, s in lengths.items()))
+    _table(
+        ["Speech in the clip", *_SCORED_HEAD], ([name, *_lasting(pooled, *s).cells()] for name, s in lengths.items())
+    )
 
 
 def _of_cell(scored: _Scored, column: str, value: str) -> _Scored:
@@ -224,7 +228,11 @@ def _rates(analyser: Analyser, data: Path) -> Iterator[list[str]]:
     paths = [row.path for row in read_rows(data, "emodb", "train")]
     plain, clips = analyser.files(paths), [voxcue.read_audio(path) for path in paths]
     copies = [(f"{hz / 1000:g} kHz", hz, "PCM_16", 1) for hz in (8000, 44100, 48000)]
-    copies += [("G.711 mu-law", RATE_HZ, "ULAW", 1), ("GSM", RATE_HZ, "GSM610", 1), ("+12 dB, clipped", 16000, "PCM_16", 4)]
+    copies += [
+        ("G.711 mu-law", RATE_HZ, "ULAW", 1),
+        ("GSM", RATE_HZ, "GSM610", 1),
+        ("+12 dB, clipped", 16000, "PCM_16", 4),
+    ]
     for name, hz, subtype, gain in copies:
         changed = ((gain * resample_poly(channels[0], hz, rate_hz), hz, subtype) for channels, rate_hz in clips)
         yield [name, _kept(plain, analyser.recordings(changed))]
@@ -242,7 +250,9 @@ def _sounds(analyser: Analyser, music: Path) -> Iterator[list[str]]:
     pieces = [piece for track in tracks for piece in np.array_split(track, len(track) // (5 * RATE_HZ))]
     groups = {
         "Noise, -70 to -10 dBFS": [after_quiet(synthetic.noise(rng), db) for db in np.linspace(-70, -10, 200)],
-        "DTMF, call-progress and fax tones": [after_quiet(synthetic.tones(rng), rng.uniform(-35, -10)) for _ in range(200)],
+        "DTMF, call-progress and fax tones": [
+            after_quiet(synthetic.tones(rng), rng.uniform(-35, -10)) for _ in range(200)
+        ],
         "Unheard hold music, in pieces of 5 s": [(np.concatenate([line_noise, p]), RATE_HZ, "PCM_16") for p in pieces],
     }
     for name, recordings in groups.items():

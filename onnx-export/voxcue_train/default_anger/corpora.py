@@ -9,8 +9,8 @@ from scipy.signal import resample_poly
 
 import voxcue
 
-from ..errors import InputError
 from ..anger import ANGRY, LABELS
+from ..errors import InputError
 
 Audio = NDArray[np.float32]
 

@@ -9,11 +9,11 @@ import onnxruntime
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from ..anger import ANGRY
 from ..cache import FeatureCache
 from . import whisper
 from .channels import degrade
 from .corpora import HOP_SAMPLES, Audio, Clip, loud_span
-from ..anger import ANGRY
 
 # Deeper layers know more of the words, and did worse on unheard corpora.
 LAYERS = 6

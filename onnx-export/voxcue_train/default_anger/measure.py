@@ -81,7 +81,7 @@ def share_text(happened: ArrayLike) -> str:
     """The share of true values in percent, with Wilson's 95% interval."""
     happened = np.asarray(happened)
     low, high = binomtest(int(happened.sum()), len(happened)).proportion_ci(method="wilson")
-    return f"{100 * happened.mean():.1f} ({100 * low:.1f}–{100 * high:.1f})"
+    return f"{100 * happened.mean():.1f} ({100 * low:.1f} to {100 * high:.1f})"
 
 
 def speaker_interval(speakers: ArrayLike, figure: Callable[[NDArray[np.int64]], float]) -> tuple[float, float]:

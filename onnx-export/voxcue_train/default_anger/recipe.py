@@ -34,7 +34,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="gets the model, 1.2 GB of features and a checkpoint; the same command resumes a stopped run",
     )  # fmt: skip
     parser.add_argument(
-        "--music", type=Path, default=MUSIC_FOLDER, metavar="DIR", help="Asterisk's music on hold (default: %(default)s)"
+        "--music",
+        type=Path,
+        default=MUSIC_FOLDER,
+        metavar="DIR",
+        help="Asterisk's music on hold (default: %(default)s)",
     )
     parser.add_argument("--epochs", type=options.whole(1), default=60, metavar="N", help="(default: %(default)s)")
     parser.add_argument("--seed", type=options.whole(0), default=0, metavar="N", help="(default: 0)")
@@ -90,4 +94,6 @@ def _figures(model: Path, clips: Sequence[Clip]) -> str:
     scores = np.nan_to_num(1 / (1 + np.exp(-served_log_odds(model, clips))))
     angry, called = np.array([clip.label == ANGRY for clip in clips]), scores >= THRESHOLDS["angry"]
     text = f"false alarms {called[~angry].mean():.1%}"
-    return f"UAR {metrics.uar(angry, called):.1%}, AUC {metrics.auc(angry, scores):.3f}, {text}" if angry.any() else text
+    return (
+        f"UAR {metrics.uar(angry, called):.1%}, AUC {metrics.auc(angry, scores):.3f}, {text}" if angry.any() else text
+    )

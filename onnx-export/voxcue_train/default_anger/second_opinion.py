@@ -1,6 +1,6 @@
 """Builds the second-opinion anger model from the public weights of Whisper's encoder and our head.
 
-It downloads openai/whisper-small (1 GB, MIT or Apache-2.0) from Hugging Face, and needs no speech data.
+It downloads openai/whisper-small (1 GB) from Hugging Face, and needs no speech data.
 Use the result as `voxcue analyze --second-opinion MODEL`, or alone as `--anger-model MODEL`.
 """
 
@@ -10,9 +10,9 @@ from pathlib import Path
 import numpy as np
 
 from .. import contract
+from ..anger import LABELS
 from . import whisper
 from .corpora import ACTED, CALM, NON_SPEECH
-from ..anger import LABELS
 
 HEAD = Path(__file__).with_name("second_opinion_head.npz")
 # Chosen on corpora left out of training; models/anger.md gives the figures.
@@ -39,4 +39,6 @@ def write(encoder: whisper.Weights, weight: whisper.Floats, bias: whisper.Floats
     means = whisper.layer_means(graph, encoder, len(weight) // len(encoder["conv2.bias"]))
     model = graph.model(graph.add("Gemm", means, weight, bias), "logits", ["batch", len(LABELS)])
     corpora = (whisper.REPOSITORY, *ACTED, *CALM, *NON_SPEECH)
-    contract.save(model, contract.Contract("anger", "voxcue-second-opinion", "waveform", LABELS, THRESHOLDS, corpora), path)
+    contract.save(
+        model, contract.Contract("anger", "voxcue-second-opinion", "waveform", LABELS, THRESHOLDS, corpora), path
+    )

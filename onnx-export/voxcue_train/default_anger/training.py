@@ -11,10 +11,10 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from .. import loop
+from ..anger import ANGRY, GARBAGE, LABELS, NOT_ANGRY
 from .augment import Augmenter, Indices, Strength
 from .bank import Bank
 from .corpora import EMOTIONS, Clip
-from ..anger import ANGRY, GARBAGE, LABELS, NOT_ANGRY
 from .muon import Muon
 from .network import CONTEXT_ROWS, STEP_ROWS, Network
 
@@ -108,7 +108,9 @@ def train(
 
 def _chances(clips: Sequence[Clip], left_out: Sequence[str]) -> NDArray[np.float64]:
     sources = np.array([clip.corpus for clip in clips])
-    chances = np.array([_EMOTION_WEIGHTS.get(EMOTIONS[clip.emotion], 1.0) if clip.emotion >= 0 else 1.0 for clip in clips])
+    chances = np.array(
+        [_EMOTION_WEIGHTS.get(EMOTIONS[clip.emotion], 1.0) if clip.emotion >= 0 else 1.0 for clip in clips]
+    )
     for source, share in SHARES.items():
         own = sources == source
         chances[own] *= 0 if source in left_out else share / chances[own].sum()

@@ -130,9 +130,7 @@ def _linear(graph: Graph, frames: str, weight: Floats, bias: Floats) -> str:
     return graph.add("Add", graph.add("Mul", graph.add("Mul", product, weight_step / 127), peak), bias)
 
 
-def _normalised_linear(
-    graph: Graph, own: Weights, norm: str, frames: str, weight: Floats, bias: Floats
-) -> str:
+def _normalised_linear(graph: Graph, own: Weights, norm: str, frames: str, weight: Floats, bias: Floats) -> str:
     return _linear(
         graph, graph.add("LayerNormalization", frames, own[f"{norm}.weight"], own[f"{norm}.bias"]), weight, bias
     )

@@ -87,6 +87,7 @@ def test_python_runs_while_another_thread_is_in_a_push(engine):
 
 
 def test_ctrl_c_ends_a_wait(engine):
+    signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job inherits it as ignored.
     with pytest.raises(KeyboardInterrupt):
         threading.Timer(0.05, os.kill, [os.getpid(), signal.SIGINT]).start()
         engine.wait()

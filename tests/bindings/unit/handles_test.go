@@ -49,6 +49,13 @@ func expect(t *testing.T, target error, errs ...error) {
 
 func errorOf[T any](_ T, err error) error { return err }
 
+func writeUntilItFails(stream *voxcue.Stream) (err error) {
+	for err == nil {
+		_, err = stream.Write(speech)
+	}
+	return err
+}
+
 func all(stream *voxcue.Stream) (events []voxcue.Event) {
 	for event := range stream.Events() {
 		events = append(events, event)
@@ -86,13 +93,7 @@ func TestClosingDuringAWriteEndsTheWritesWithAnError(t *testing.T) {
 		engine, stream := open(t, round%3, voxcue.StreamOptions{})
 		ended := make(chan error)
 		for i := 0; i < 2; i++ {
-			go func() {
-				var err error
-				for err == nil {
-					_, err = stream.Write(speech)
-				}
-				ended <- err
-			}()
+			go func() { ended <- writeUntilItFails(stream) }()
 		}
 		<-stream.Events()
 		go []io.Closer{stream, engine}[round%2].Close()
@@ -108,7 +109,7 @@ func TestAContextEndsWritesAndEventsAndFreesTheStream(t *testing.T) {
 	stream := must(engine.NewStream(ctx, voxcue.StreamOptions{}))
 	events := stream.Events()
 	go func() { <-events; cancel() }()
-	expect(t, context.Canceled, errorOf(stream.Write(bytes.Repeat(speech, 100))), stream.Drain(ctx))
+	expect(t, context.Canceled, writeUntilItFails(stream), stream.Drain(ctx))
 	all(stream)
 	expect(t, context.Canceled, stream.Err())
 	for must(engine.Stats()).StreamsOpen > 0 {

@@ -42,6 +42,8 @@ def as_samples(audio: Audio, encoding: Encoding = "pcm") -> tuple[str, NDArray[A
             raise ArgumentError(f"{len(audio)} bytes are not whole 16-bit samples")
         audio = np.frombuffer(audio, np.int16 if encoding == "pcm" else np.uint8)
     array = np.asarray(audio)
+    if array.ndim == 2 and 1 in array.shape:  # One channel, as `read_audio` and sound cards give it.
+        array = array.reshape(-1)
     if array.ndim != 1:
         raise ArgumentError(f"the audio has shape {array.shape}; pass one channel at a time, as a 1-D array")
     kind = array.dtype.kind, array.itemsize

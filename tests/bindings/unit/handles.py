@@ -117,8 +117,10 @@ def test_overload_raises_and_gives_a_gap_a_warning_and_a_readable_descriptor(cap
         SPEECH.astype(np.float64),
         np.stack([SPEECH, SPEECH], axis=1)[:, 0],
         SPEECH.tolist(),
+        SPEECH[None],
+        SHORTS[:, None],
     ],
-    ids=range(8),
+    ids=range(10),
 )
 def test_every_form_of_audio_gives_the_same_samples(audio):
     np.testing.assert_array_equal(voxcue.features(audio, RATE, "waveform")[:, 0], SPEECH)

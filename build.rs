@@ -3,12 +3,13 @@
 fn main() {
     println!("cargo::rerun-if-changed=build.rs");
     let os = std::env::var("CARGO_CFG_TARGET_OS").expect("cargo sets it");
-    match os.as_str() {
-        "windows" => {}
-        "macos" => println!("cargo::rustc-cdylib-link-arg=-Wl,-install_name,@rpath/libvoxcue.1.dylib"),
-        // nodelete keeps the code mapped after dlclose: ONNX Runtime's one environment outlives every engine.
-        _ => println!("cargo::rustc-cdylib-link-arg=-Wl,-soname,libvoxcue.so.1,-z,nodelete"),
-    }
+    // Cargo hands these arguments on to the libraries of crates that depend on this one, which must keep their names.
+    let link = |argument, wanted: bool| wanted.then(|| println!("cargo::rustc-cdylib-link-arg=-Wl,{argument}"));
+    let (ours, elf) = (option_env!("CARGO_PRIMARY_PACKAGE").is_some(), os != "windows" && os != "macos");
+    link("-soname,libvoxcue.so.1", ours && elf);
+    link("-install_name,@rpath/libvoxcue.1.dylib", ours && os == "macos");
+    // Keeps the code mapped after dlclose: ONNX Runtime's one environment outlives every engine.
+    link("-z,nodelete", elf);
     #[cfg(feature = "fetch-runtime")]
     if let Err(cause) = fetch::runtime(&os) {
         println!(
@@ -46,7 +47,10 @@ mod fetch {
 
     pub fn runtime(os: &str) -> Result<(), Box<dyn Error>> {
         println!("cargo::rerun-if-env-changed=ORT_DYLIB_PATH");
-        if env::var_os("ORT_DYLIB_PATH").is_some_and(|path| !path.is_empty()) {
+        let architecture = env::var("CARGO_CFG_TARGET_ARCH")?;
+        // This user's data folder is of no use to a program for another machine.
+        let cross = (os, architecture.as_str()) != (env::consts::OS, env::consts::ARCH);
+        if cross || env::var_os("ORT_DYLIB_PATH").is_some_and(|path| !path.is_empty()) {
             return Ok(());
         }
         let folder = pinned::folder().ok_or("this user has no data folder")?;
@@ -55,7 +59,7 @@ mod fetch {
         if library.exists() {
             return Ok(());
         }
-        let target = format!("{os}-{}", env::var("CARGO_CFG_TARGET_ARCH")?);
+        let target = format!("{os}-{architecture}");
         let (_, platform, sha256) =
             WHEELS.iter().find(|wheel| wheel.0 == target).ok_or(format!("its makers have no build for {target}"))?;
         let mut wheel = zip::ZipArchive::new(Cursor::new(download(platform, sha256)?))?;

@@ -382,8 +382,8 @@ typedef struct voxcue_stream_options {
   uint32_t words;
   // How late a word may come after its audio, from 1 to 600 seconds. Default: 30.
   float word_history_s;
-  // Whether pauses end utterances. With 0, all audio up to voxcue_stream_end_utterance() is one. Either way, a turn
-  // is cut after 10 seconds. Default: 1.
+  // Whether pauses end utterances. With 0, all audio up to voxcue_stream_end_utterance(), or up to a gap of over
+  // 0.6 seconds, is one. Either way, a turn is cut after 10 seconds. Default: 1.
   uint32_t endpointing;
   // Whether an utterance is also reported once a second while it lasts. Default: 1.
   uint32_t early_scores;
@@ -393,8 +393,8 @@ typedef struct voxcue_stream_options {
   uint32_t queue_ms;
   // With workers: whether a push to a full queue waits for room, as suits recordings. Default: 0, which drops it.
   uint32_t wait_when_full;
-  // With workers and endpointing, and unless wait_when_full: the open utterance ends after this long with no audio
-  // or gap pushed. 0 turns that off. Default: 500.
+  // With workers and endpointing, and unless wait_when_full: the open utterance ends when the next audio or gap is
+  // this much overdue, counted from the last push plus its length. 0 turns that off. Default: 500.
   uint32_t idle_timeout_ms;
   // The events that may wait to be polled, besides those of a single push. Past it, early scores are dropped first,
   // then the oldest events, and both are counted. Default: 2048.

@@ -212,7 +212,7 @@ impl Detector {
         while self.hop < end {
             let hop = self.hop;
             self.hop += 1;
-            let level_db = level_db(self.frames.audio(GATE_RATE_HZ, hop..hop + 1));
+            let level_db = level_db(self.frames.audio(GATE_RATE_HZ, hop..hop + 1), GATE_RATE_HZ);
             self.gate.step(hop, level_db, self.far_end.echo_db(hop)).into_iter().for_each(|edge| self.cross(edge));
             // A step waits for the frames that its last deltas read.
             self.gate.reach(self.hop).into_iter().for_each(|reach| self.take_steps(reach, REACH as u64));

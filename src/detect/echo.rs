@@ -12,7 +12,7 @@ const HOLD_HOPS: u64 = 60;
 
 /// Appends the level of each hop of `samples`.
 pub fn append_levels(samples: &[f32], rate_hz: u32, levels_db: &mut Vec<f32>) {
-    levels_db.extend(samples.chunks(rate_hz as usize / HOPS_PER_S as usize).map(level_db));
+    levels_db.extend(samples.chunks(rate_hz as usize / HOPS_PER_S as usize).map(|hop| level_db(hop, rate_hz)));
 }
 
 #[derive(Debug, Default)]

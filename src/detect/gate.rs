@@ -8,6 +8,8 @@ use multiversion::multiversion;
 use super::{HOPS_PER_S, MAX_UTTERANCE_HOPS, PAD_HOPS};
 use crate::dsp::vector;
 
+/// Half a period of 667 Hz.
+const COMB_DELAY_S: f32 = 0.000_75;
 /// Sound opens the gate this far over the floor, and holds it open at the second margin.
 const OPEN_OVER_FLOOR_DB: f32 = 10.0;
 const HOLD_OVER_FLOOR_DB: f32 = 6.0;
@@ -32,12 +34,13 @@ const PAUSE_HOPS: u64 = 50;
 const LONG_TURN_PAUSE_HOPS: u64 = 15;
 const LONG_TURN_HOPS: u64 = 7 * HOPS_PER_S;
 
-/// The variance of `samples` in dB of full scale. Leaving out their mean leaves out DC and rumble.
+/// The level of `samples` in dB of full scale, through a comb that is strongest at the first formant. It takes out DC,
+/// and turns mains hum and rumble down by 16 dB or more against a voice.
 #[multiversion(targets("x86_64+avx2+fma"))]
-pub fn level_db(samples: &[f32]) -> f32 {
-    let mean = vector::sum(samples) / samples.len() as f32;
-    let variance = vector::sum_pairs(samples, samples, |x, _| (x - mean) * (x - mean)) / samples.len() as f32;
-    vector::ln(variance + 1e-12) * (10.0 / std::f32::consts::LN_10)
+pub fn level_db(samples: &[f32], rate_hz: u32) -> f32 {
+    let (_, later) = samples.split_at(samples.len().min((COMB_DELAY_S * rate_hz as f32).round() as usize));
+    let squares = vector::sum_pairs(later, &samples[..later.len()], |now, before| (now - before) * (now - before));
+    vector::ln(squares / (2 * later.len()).max(1) as f32 + 1e-12) * (10.0 / std::f32::consts::LN_10)
 }
 
 /// A boundary, with the hop at which it lies.

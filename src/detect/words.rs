@@ -8,13 +8,17 @@ use super::event::{Emphasis, Event};
 use super::frames::Frames;
 use super::plan::{Job, Purpose, Step};
 use super::{HOPS_PER_S, MAX_UTTERANCE_HOPS, PAD_HOPS, seconds};
+use crate::features::logmel::{BANDS, MelFrame, SILENCE};
 use crate::features::prosody;
 use crate::model::Model;
 
-/// Recognisers round their times, so words may overlap each other, or the end of the audio, by this much.
+/// Recognisers round their times, so words may overlap each other by this much.
 const SLACK_S: f64 = 0.05;
 /// A longer pause between words ends a phrase.
 const PHRASE_PAUSE_S: f64 = 0.6;
+/// Inside a word's times, a pause is longer than a weak consonant, and 25 dB (as a natural logarithm) under its peak.
+const MIN_PAUSE_MS: usize = 180;
+const PAUSE_DEPTH: f32 = 5.76;
 const MAX_PHRASE_S: f64 = (MAX_UTTERANCE_HOPS / HOPS_PER_S) as f64;
 /// How many waiting words a new one can show to be out of order.
 const REVIEWED_WORDS: usize = 64;
@@ -38,6 +42,17 @@ pub struct Words {
 
 fn hop_at(time_s: f64) -> u64 {
     (time_s * HOPS_PER_S as f64).round() as u64
+}
+
+/// The frames of `word` less a pause at either end, which some recognisers count in and which would pass for length.
+/// None if it is all digital silence, as lost audio is.
+fn without_pauses(mel: &[MelFrame], word: Range<usize>, hop_ms: u32) -> Option<Range<usize>> {
+    let levels = mel[word.clone()].iter().map(|frame| frame[BANDS]);
+    let loudest = levels.clone().fold(f32::NEG_INFINITY, f32::max);
+    let pause = |quiet_frames: usize| if quiet_frames * hop_ms as usize >= MIN_PAUSE_MS { quiet_frames } else { 0 };
+    let is_quiet = |level: &f32| *level < loudest - PAUSE_DEPTH;
+    let (before, after) = (levels.clone().take_while(is_quiet).count(), levels.rev().take_while(is_quiet).count());
+    (loudest > SILENCE[BANDS] + 0.1).then(|| word.start + pause(before)..word.end - pause(after))
 }
 
 impl Words {
@@ -118,9 +133,9 @@ impl Words {
         self.phrase.as_ref().map(|(_, phrase_s)| hop_at(phrase_s.end).saturating_add(PAD_HOPS))
     }
 
-    /// Whether the next phrase has been spoken by `now_s`.
+    /// Whether the last word of the next phrase has begun by `now_s`.
     pub fn spoken_by(&self, now_s: f64) -> bool {
-        self.phrase.as_ref().is_some_and(|(_, phrase_s)| phrase_s.end <= now_s + SLACK_S)
+        self.phrase.as_ref().is_some_and(|&(count, _)| self.waiting[count - 1].time_s.start < now_s)
     }
 
     /// Plans the next phrase on the frames that there are. Words outside them stay unscored.
@@ -140,12 +155,14 @@ impl Words {
         let start = hop_at(start_s).saturating_sub(PAD_HOPS).clamp(held.start, held.end);
         let hops = start..due.clamp(start, held.end);
         let config = self.model.contract().features;
-        let (rows, origin_s) = (frames.mel(&config, hops.clone()).len(), seconds(hops.start));
+        let mel = frames.mel(&config, hops.clone());
+        let (rows, origin_s) = (mel.len(), seconds(hops.start));
         let mut ranges: Vec<Range<usize>> = Vec::new();
         let mut place = |word_s: &Range<f64>| {
             let within = prosody::frames_of(&config, &(word_s.start - origin_s..word_s.end - origin_s));
             let first = within.start.max(ranges.last().map_or(0, |last| last.end));
             let found = (first < rows && word_s.end > origin_s).then(|| first..within.end.clamp(first + 1, rows));
+            let found = found.and_then(|word| without_pauses(mel, word, config.hop_ms));
             ranges.extend(found.clone());
             found
         };

@@ -67,6 +67,8 @@ pub struct Inbox {
     pub scheduled: Option<Instant>,
     /// When audio or a gap last came, while the workers watch for it to stop.
     pub last_input: Option<Instant>,
+    /// Its length, for which a host that pushes in blocks will be silent before the next.
+    pub last_input_s: f64,
     /// Something waits that should not wait for more audio.
     pub urgent: bool,
 }
@@ -83,6 +85,7 @@ impl Inbox {
             finished: false,
             scheduled: None,
             last_input: None,
+            last_input_s: 0.0,
             urgent: false,
         }
     }

@@ -89,8 +89,8 @@ pub struct StreamOptions {
     pub queue_ms: u32,
     /// With workers: what happens past that.
     pub overload: Overload,
-    /// With workers, endpointing and [`Overload::Drop`]: the open utterance ends after this long with no audio or gap
-    /// pushed. 0 turns that off.
+    /// With workers, endpointing and [`Overload::Drop`]: the open utterance ends when the next audio or gap is this
+    /// much overdue. 0 turns that off.
     pub idle_timeout_ms: u32,
     /// The events that may wait to be polled, at least 1.
     pub max_events: usize,

@@ -27,7 +27,7 @@ impl Outbox {
         self.latest = (call, events.len() + if self.latest.0 == call { self.latest.1 } else { 0 });
         self.burst = self.burst.max(self.latest.1);
         self.events.extend(events.drain(..));
-        let excess = self.events.len().saturating_sub(limit + self.burst.saturating_sub(1));
+        let excess = self.events.len().saturating_sub(limit + self.burst);
         if excess > 0 {
             let mut left = excess;
             self.events.retain(|event| {

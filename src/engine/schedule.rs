@@ -20,6 +20,9 @@ const SWEEP: Duration = Duration::from_millis(40);
 /// After this long with no input, a stream's last bit of audio is analysed without waiting for more.
 const LULL: Duration = Duration::from_millis(60);
 
+/// A longer push is no sign of how often a live host pushes.
+const LONGEST_BLOCK_S: f64 = 5.0;
+
 #[derive(Default)]
 struct State {
     queue: VecDeque<Arc<Core>>,
@@ -49,8 +52,9 @@ impl Schedule {
         }
     }
 
-    /// Notes that `core` has just had audio or a gap.
-    pub fn watch(&self, core: &Arc<Core>, inbox: &mut Inbox) {
+    /// Notes that `core` has just had so many `samples` of audio or gap.
+    pub fn watch(&self, core: &Arc<Core>, inbox: &mut Inbox, samples: u64) {
+        inbox.last_input_s = (samples as f64 / f64::from(inbox.rate_hz)).min(LONGEST_BLOCK_S);
         if inbox.last_input.replace(Instant::now()).is_none() {
             self.change(false, |state| state.watched.push(Arc::downgrade(core)));
         }
@@ -127,7 +131,8 @@ impl Schedule {
         let (options, mut inbox) = (&core.options, lock(&core.inbox));
         let idle = inbox.last_input.map_or(Duration::MAX, |last| last.elapsed());
         let live = options.endpointing && options.overload == Overload::Drop && options.idle_timeout_ms > 0;
-        let timed_out = idle >= if live { Duration::from_millis(options.idle_timeout_ms.into()) } else { LULL };
+        let timeout = Duration::from_secs_f64(f64::from(options.idle_timeout_ms) / 1000.0 + inbox.last_input_s);
+        let timed_out = idle >= if live { timeout } else { LULL };
         if timed_out && live && !inbox.finished {
             inbox.put(Command::EndUtterance);
         }

@@ -64,7 +64,7 @@ impl Stream {
         }
         let size = if self.never_waits() { samples.len() } else { PART_SAMPLES };
         samples.chunks(size).enumerate().try_for_each(|(number, part)| {
-            self.give_time(|inbox, full| {
+            self.give_time(part.len() as u64, |inbox, full| {
                 check_length(part, inbox.rate_hz)?;
                 if full {
                     inbox.put(Command::Dropped(part.len() as u64));
@@ -82,7 +82,7 @@ impl Stream {
         if samples > MAX_GAP_SAMPLES {
             return Err(Error::Argument(format!("a gap of {samples} samples is too long; is it negative?")));
         }
-        self.give_time(|inbox, _| {
+        self.give_time(samples, |inbox, _| {
             inbox.put(Command::Gap(samples));
             Ok(())
         })
@@ -194,10 +194,10 @@ impl Stream {
         self.shared.workers > 0 && self.core.options.overload == Overload::Drop
     }
 
-    fn give_time(&self, put: impl FnOnce(&mut Inbox, bool) -> Result<()>) -> Result<()> {
+    fn give_time(&self, samples: u64, put: impl FnOnce(&mut Inbox, bool) -> Result<()>) -> Result<()> {
         self.give(|inbox, full| {
             if self.shared.workers > 0 {
-                self.shared.schedule.watch(&self.core, inbox);
+                self.shared.schedule.watch(&self.core, inbox, samples);
             }
             put(inbox, full)
         })

@@ -131,8 +131,8 @@ pub struct voxcue_stream_options {
     pub words: u32,
     /// How late a word may come after its audio, from 1 to 600 seconds. Default: 30.
     pub word_history_s: f32,
-    /// Whether pauses end utterances. With 0, all audio up to voxcue_stream_end_utterance() is one. Either way, a turn
-    /// is cut after 10 seconds. Default: 1.
+    /// Whether pauses end utterances. With 0, all audio up to voxcue_stream_end_utterance(), or up to a gap of over
+    /// 0.6 seconds, is one. Either way, a turn is cut after 10 seconds. Default: 1.
     pub endpointing: u32,
     /// Whether an utterance is also reported once a second while it lasts. Default: 1.
     pub early_scores: u32,
@@ -142,8 +142,8 @@ pub struct voxcue_stream_options {
     pub queue_ms: u32,
     /// With workers: whether a push to a full queue waits for room, as suits recordings. Default: 0, which drops it.
     pub wait_when_full: u32,
-    /// With workers and endpointing, and unless wait_when_full: the open utterance ends after this long with no audio
-    /// or gap pushed. 0 turns that off. Default: 500.
+    /// With workers and endpointing, and unless wait_when_full: the open utterance ends when the next audio or gap is
+    /// this much overdue, counted from the last push plus its length. 0 turns that off. Default: 500.
     pub idle_timeout_ms: u32,
     /// The events that may wait to be polled, besides those of a single push. Past it, early scores are dropped first,
     /// then the oldest events, and both are counted. Default: 2048.

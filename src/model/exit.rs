@@ -1,6 +1,6 @@
 //! Keeps threads out of ONNX Runtime while `exit()` destroys its statics, which would crash the host.
 
-use std::sync::atomic::{AtomicBool, AtomicU32, AtomicUsize, Ordering::SeqCst};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::SeqCst};
 use std::time::{Duration, Instant};
 
 use crate::error::{Error, Result};
@@ -12,8 +12,6 @@ const MAX_HANDLERS: usize = 32;
 
 static EXITING: AtomicBool = AtomicBool::new(false);
 static INSIDE: AtomicUsize = AtomicUsize::new(0);
-/// The process whose threads `INSIDE` counts. A forked child has none of them.
-static PROCESS: AtomicU32 = AtomicU32::new(0);
 
 /// While it lives, `exit()` waits.
 pub struct Inside(());
@@ -34,15 +32,24 @@ impl Drop for Inside {
 /// Exit handlers run last to first, so this is called again whenever the runtime may have made new statics.
 pub fn guard_statics_made_so_far() {
     static HANDLERS: AtomicUsize = AtomicUsize::new(0);
-    PROCESS.compare_exchange(0, std::process::id(), SeqCst, SeqCst).ok();
-    if HANDLERS.fetch_add(1, SeqCst) < MAX_HANDLERS {
+    let earlier = HANDLERS.fetch_add(1, SeqCst);
+    #[cfg(unix)]
+    if earlier == 0 {
+        /// A forked child has none of the threads that were inside.
+        extern "C" fn forget_threads() {
+            INSIDE.store(0, SeqCst);
+        }
+        // SAFETY: the handler only touches an atomic, and its code stays mapped (see build.rs).
+        unsafe { libc::pthread_atfork(None, None, Some(forget_threads)) };
+    }
+    if earlier < MAX_HANDLERS {
         // SAFETY: the handler does not unwind, and its code stays mapped (see build.rs).
         unsafe { libc::atexit(wait_for_threads) };
     }
 }
 
 extern "C" fn wait_for_threads() {
-    if EXITING.swap(true, SeqCst) || PROCESS.load(SeqCst) != std::process::id() {
+    if EXITING.swap(true, SeqCst) {
         return;
     }
     let began = Instant::now();

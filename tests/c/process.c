@@ -34,13 +34,18 @@ static void child_exits_with_zero(pid_t child) {
 }
 
 static void exits_while_busy(int free_in_handler) {
-    for (unsigned round = 0; round < 8; round++) {
+    for (unsigned round = 0; round < 12; round++) {
+        if (round == 6) {
+            // From here on the children are those of a server that had an engine before it forked.
+            OK(voxcue_engine_new(NULL, &engine, NULL));
+            voxcue_engine_free(engine);
+        }
         pid_t child = fork();
         if (child == 0) {
             // Registered first, so it runs after the runtime's statics are gone.
             if (free_in_handler) atexit(free_all);
             start_work();
-            usleep(round * 3000);
+            usleep(round % 6 * 3000);
             exit(0);
         }
         child_exits_with_zero(child);

@@ -113,3 +113,17 @@ fn a_hosts_own_utterances_keep_their_bounds_and_score_as_they_do_alone() {
         assert_eq!(found.anger, finals(&analyse(&engine, options.clone(), &call[clip]))[0].anger);
     }
 }
+
+#[test]
+fn mains_hum_as_loud_as_the_voice_hides_no_utterance() {
+    let (engine, call) = (bare_engine(0), call());
+    let clean = spans(&analyse(&engine, <_>::default(), &call));
+    for hz in [50.0, 60.0] {
+        let found = spans(&analyse(&engine, <_>::default(), &added(&call, &tones(8000, 1.0, 0.03, &[hz]), 1.0)));
+        assert_eq!(found.len(), clean.len());
+        assert!(
+            found.iter().zip(&clean).all(|(found, clean)| found.1 - found.0 > 0.6 * (clean.1 - clean.0)),
+            "{found:?}"
+        );
+    }
+}

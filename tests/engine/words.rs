@@ -109,7 +109,7 @@ fn words_given_one_by_one_are_scored_while_the_call_goes_on() {
 fn words_of_an_ended_utterance_need_no_more_audio() {
     let engine = engine();
     let stream = word_stream(&engine);
-    stream.push(Samples::F32(&call()[..23_500])).unwrap();
+    stream.push(Samples::F32(&call()[..22_500])).unwrap();
     stream.end_utterance().unwrap();
     stream.add_words(&spoken()[..7]).unwrap();
     assert_eq!(scores(&polled(&stream)).iter().flatten().count(), 7);
@@ -119,4 +119,25 @@ fn words_of_an_ended_utterance_need_no_more_audio() {
 fn a_stream_without_the_option_refuses_words() {
     let engine = engine();
     assert!(matches!(engine.stream(<_>::default()).unwrap().add_words(&spoken()), Err(Error::State(_))));
+}
+
+#[test]
+fn words_in_lost_audio_are_unscored() {
+    let (engine, call) = (engine(), call());
+    let stream = word_stream(&engine);
+    stream.push(Samples::F32(&call[..28_000])).and(stream.push_gap(20_000)).unwrap();
+    stream.push(Samples::F32(&call[48_000..])).and(stream.add_words(&spoken())).unwrap();
+    let scored: Vec<bool> = scores(&finished(&stream)).iter().map(Option::is_some).collect();
+    assert_eq!(scored, [vec![true; 7], vec![false; 4], vec![true; 10]].concat());
+}
+
+#[test]
+fn a_pause_inside_a_words_times_does_not_make_it_long() {
+    let engine = engine();
+    let first_word = |start_s| {
+        let words = [vec![start_s..1.15], spoken()[1..7].to_vec()].concat();
+        scores(&given_first(&engine, &words))[0].unwrap()
+    };
+    let (tight, loose) = (first_word(0.85), first_word(0.1));
+    assert!((loose - tight).abs() < 0.1, "{tight} became {loose}");
 }

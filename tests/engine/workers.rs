@@ -116,7 +116,7 @@ fn a_speaker_who_stops_sending_gets_a_final_score_and_wakes_the_host() {
     let engine = with_workers(1);
     let options = StreamOptions { tag: 7, early_scores: false, emphasis: false, idle_timeout_ms: 50, ..<_>::default() };
     let stream = engine.stream(options).unwrap();
-    stream.push(Samples::F32(&call()[..16_000])).unwrap();
+    stream.push(Samples::F32(&call()[..15_840])).and(stream.push(Samples::F32(&call()[15_840..16_000]))).unwrap();
     let mut tags = [0; 4];
     assert_eq!((engine.wait(&mut tags, PATIENCE), tags[0]), (Ok(1), 7));
     assert_eq!(finals(&polled(&stream)).iter().map(|found| found.end_s).collect::<Vec<_>>(), [2.0]);
@@ -154,8 +154,8 @@ fn a_queue_that_is_never_polled_drops_early_scores_then_the_oldest_events_and_co
     assert_eq!((all.len(), none), (19, 0));
     assert_eq!(kept(1, usize::MAX).1, 0, "one push loses none of its own events");
     all.retain(|event| !matches!(event, Event::Utterance(utterance) if !utterance.is_final));
-    assert_eq!(kept(7, 160), (all.clone(), 12));
-    assert_eq!(kept(3, 160), (all[4..].to_vec(), 16));
+    assert_eq!(kept(6, 160), (all.clone(), 12));
+    assert_eq!(kept(2, 160), (all[4..].to_vec(), 16));
 }
 
 #[test]
@@ -168,4 +168,15 @@ fn a_stream_outlives_its_engine() {
         assert!(matches!(stream.push(Samples::I16(&[0])), Err(Error::State(_))));
         assert_eq!(finals(&polled(&stream)).len(), 3);
     }
+}
+
+#[test]
+fn a_host_that_pushes_long_blocks_has_not_fallen_silent_between_them() {
+    let (engine, call) = (bare_engine(1), call());
+    let stream = engine.stream(StreamOptions { idle_timeout_ms: 50, queue_ms: 60_000, ..<_>::default() }).unwrap();
+    for block in call.chunks(35_000) {
+        stream.push(Samples::F32(block)).unwrap();
+        std::thread::sleep(Duration::from_millis(200));
+    }
+    assert_eq!(finished(&stream), analyse(&bare_engine(0), <_>::default(), &call));
 }

@@ -18,6 +18,9 @@ pub struct voxcue_audio {
     warning: OnceLock<CString>,
 }
 
+/// Above 2 KiB glibc copies with `rep movsb`, which on AMD processors can take longer than all the decoding.
+const COPY_FRAMES: usize = 256;
+
 struct Reading {
     reader: AudioReader,
     /// The frames of the reader's latest block that were handed out.
@@ -150,7 +153,7 @@ impl voxcue_audio {
                 }
             }
             let block = reader.block();
-            let frames = (capacity - *count).min(block[0].len() - *taken);
+            let frames = (capacity - *count).min(block[0].len() - *taken).min(COPY_FRAMES);
             for (out, channel) in samples.chunks_exact_mut(capacity).zip(block) {
                 out[*count..][..frames].copy_from_slice(&channel[*taken..][..frames]);
             }

@@ -11,6 +11,9 @@ const MAX_STRUCT_BYTES: usize = 4096;
 
 /// Runs the body of a C function: catches panics, and turns the result into a status and an error object.
 pub unsafe fn call(error: *mut *mut voxcue_error, body: impl FnOnce() -> Result<()>) -> voxcue_status {
+    // The hook belongs to this library's own copy of Rust's runtime, and would print on the host's standard error.
+    static QUIET: std::sync::Once = std::sync::Once::new();
+    QUIET.call_once(|| std::panic::set_hook(Box::new(|_| {})));
     let result = catching(body);
     let status = result.as_ref().map_or_else(status_of, |()| VOXCUE_OK);
     // SAFETY: `error` is null or writable.

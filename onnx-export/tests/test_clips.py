@@ -93,7 +93,7 @@ def test_one_recording_with_no_speaker_may_not_cross_a_split(table, capsys):
     assert "speakers that cross a split (1)" in capsys.readouterr().err
 
 
-@pytest.mark.parametrize("command", ["anger"])
+@pytest.mark.parametrize("command", ["anger", "adapt"])
 def test_training_does_not_start_on_a_faulty_table(table, tmp_path, capsys, command):
     path = table("path,label", *(f"lost-{number}.wav,angry" for number in range(30)))
     assert cli.main([command, str(path), "-o", str(tmp_path / "out")]) == 1

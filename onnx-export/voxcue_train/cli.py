@@ -11,6 +11,7 @@ from .errors import InputError
 
 # Name: (module, summary). A module has `add_arguments(parser)` and `run(args)`; its docstring heads its help.
 COMMANDS: dict[str, tuple[str, str]] = {
+    "adapt": ("anger.adapt", "fit the default anger model to your own labelled calls"),
     "check": ("anger.check", "list the faults of a table of clips, and count what it holds"),
     "anger": ("anger.train", "train one of the anger paper's systems from scratch"),
     "emphasis": ("emphasis.train", "train one of the emphasis paper's systems"),

@@ -21,6 +21,7 @@ foreach(name arguments files growth sequences)
     voxcue_c_program(c_${name} ${name}.c)
     # Only `sequences` reads the argument: two seeds are one run inline and one with a worker.
     voxcue_c_test(valgrind_${name} ${VALGRIND} --quiet --error-exitcode=1 --leak-check=full
+      --suppressions=${CMAKE_CURRENT_SOURCE_DIR}/valgrind.supp
       --show-leak-kinds=definite --errors-for-leak-kinds=definite $<TARGET_FILE:c_${name}> 2)
   endif()
 endforeach()

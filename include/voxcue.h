@@ -213,7 +213,7 @@ typedef struct voxcue_event {
   float not_angry;
   // Utterance: the probability that it is not speech.
   float garbage;
-  // Utterance: the probability of anger in its last three seconds, which alerts follow.
+  // Utterance: the probability of anger in its last two seconds, which alerts follow.
   float recent;
   // Utterance: a VOXCUE_LABEL_ value.
   uint32_t label;

@@ -57,7 +57,7 @@ struct Utterance {
   double start_s, end_s;
   Label label;
   float anger, not_angry, garbage;
-  float recent;   // The probability of anger in its last three seconds, which alerts follow.
+  float recent;   // The probability of anger in its last two seconds, which alerts follow.
   bool is_final;  // False for an early score.
   bool second_opinion;
 };

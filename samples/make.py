@@ -50,9 +50,9 @@ def stress(samples: Signal, at_s: float) -> Signal:
 
 
 def shout(samples: Signal) -> Signal:
-    """A raised voice is higher, and has more energy in its upper harmonics."""
-    bright = lfilter([1, -0.92], [1], reshape(samples, "240 * (self / 110)^1.2", [(0, 1.05)]))
-    return np.asarray(np.tanh(2 * bright / np.abs(bright).max()))
+    """A raised voice is higher, wider in range, and has more energy in its upper harmonics."""
+    bright = lfilter([1, -0.97], [1], reshape(samples, "220 * (self / 110)^2.2", [(0, 0.9)]))
+    return np.asarray(np.tanh(3 * bright / np.abs(bright).max()))
 
 
 def main() -> None:

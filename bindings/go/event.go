@@ -47,7 +47,7 @@ type Utterance struct {
 	Start, End               time.Duration
 	Label                    Label
 	Anger, NotAngry, Garbage float32
-	Recent                   float32 // The probability of anger in its last three seconds, which alerts follow.
+	Recent                   float32 // The probability of anger in its last two seconds, which alerts follow.
 	Final                    bool    // False for an early score of an utterance that goes on.
 	SecondOpinion            bool    // Whether the second opinion decided.
 }

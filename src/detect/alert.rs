@@ -5,9 +5,9 @@ use super::event::CallState;
 use super::score::log_odds;
 
 /// The evidence that raises an alert at the middle sensitivity, in seconds of certain anger.
-const NEEDED_S: f32 = 1.5;
+const NEEDED_S: f32 = 1.1;
 /// The log-odds over the model's alert threshold at which a second counts in full.
-const CERTAIN_LOG_ODDS: f32 = 2.0;
+const CERTAIN_LOG_ODDS: f32 = 3.0;
 /// How far the threshold's log-odds, and by what factor the needed evidence, move from sensitivity 1 to 0.
 const THRESHOLD_RANGE: f32 = 3.0;
 const EVIDENCE_RANGE: f32 = 4.0;

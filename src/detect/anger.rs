@@ -11,7 +11,7 @@ use crate::features::logmel::STATIC;
 use crate::model::Model;
 
 /// The length of what "recent" anger describes.
-pub const RECENT_HOPS: u64 = 3 * HOPS_PER_S;
+pub const RECENT_HOPS: u64 = 2 * HOPS_PER_S;
 
 /// The open utterance.
 #[derive(Debug, Clone, Copy)]

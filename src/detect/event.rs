@@ -47,7 +47,7 @@ pub struct Anger {
     pub angry: f32,
     /// The probability of something other than speech.
     pub garbage: f32,
-    /// The first model's probability of anger in the last three seconds of the utterance. Alerts follow this.
+    /// The first model's probability of anger in the last two seconds of the utterance. Alerts follow this.
     pub recent: f32,
     /// Whose answer this is.
     pub decided_by: DecidedBy,

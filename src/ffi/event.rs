@@ -53,7 +53,7 @@ pub struct voxcue_event {
     pub not_angry: f32,
     /// Utterance: the probability that it is not speech.
     pub garbage: f32,
-    /// Utterance: the probability of anger in its last three seconds, which alerts follow.
+    /// Utterance: the probability of anger in its last two seconds, which alerts follow.
     pub recent: f32,
     /// Utterance: a VOXCUE_LABEL_ value.
     pub label: u32,

@@ -23,7 +23,7 @@ class Utterance:
     not_angry: float
     garbage: float
     recent: float
-    """The probability of anger in its last three seconds, which alerts follow."""
+    """The probability of anger in its last two seconds, which alerts follow."""
     final: bool
     """False for an early score of an utterance that goes on."""
     second_opinion: bool

@@ -23,7 +23,7 @@ public sealed interface Event {
   /**
    * A stretch of sound. With the anger detector off, its probabilities are NaN.
    *
-   * @param recent the probability of anger in its last three seconds, which alerts follow
+   * @param recent the probability of anger in its last two seconds, which alerts follow
    * @param isFinal false for an early score of an utterance that goes on
    * @param secondOpinion whether the second opinion decided
    */

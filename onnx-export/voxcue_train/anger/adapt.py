@@ -44,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--false-alarms", type=options.share, metavar="RATE",
         help="the share of calm clips that may be called angry (default: they weigh as misses do)")  # fmt: skip
     add("--epochs", type=options.whole(1), default=40, metavar="N", help="(default: 40)")
-    add("--learning-rate", type=options.positive, default=5e-4, metavar="RATE", help="(default: 0.0005)")
+    add("--learning-rate", type=options.positive, default=1e-3, metavar="RATE", help="(default: 0.001)")
     options.add_run_options(parser)
 
 

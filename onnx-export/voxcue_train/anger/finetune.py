@@ -28,7 +28,7 @@ _WINDOWS = 2
 _BANDS = 40
 # Variety that stands for other callers. The first two are natural logarithms of the largest ratio.
 _TEMPO_SPREAD = 0.17
-_VOICE_SIZE_SPREAD = 0.15
+_VOICE_SIZE_SPREAD = 0.35
 _TILT_NEPERS = 0.4
 
 
@@ -48,7 +48,6 @@ def fit(
         return list(np.hstack([rng.choice(members[label], (batch_count, size)) for label, size in _DRAWN.items()]))
 
     def loss(batch: loop.Indices, rng: np.random.Generator) -> Tensor:
-        network.eval()  # batch statistics of a few speakers would replace those of hundreds
         device = loop.device_of(network)
         windows = _windows([utterances[index] for index in batch], contract.step_rows + contract.context_rows, rng)
         logits, weight = network(windows.to(device))

@@ -405,17 +405,14 @@ class AudioReader : public detail::Handle<voxcue_audio, voxcue_audio_free> {
   // Fills `block` with up to `frames` samples for each channel. False at the end.
   bool read(std::vector<std::vector<float>> &block, std::uint32_t frames = 16384) {
     block.resize(info().channels);
-    planar_.resize(block.size() * frames);
-    const auto count = detail::result<std::size_t>(voxcue_audio_read, get(), planar_.data(), std::size_t{frames});
+    const std::unique_ptr<float[]> planar(new float[block.size() * frames]);  // A vector would first clear it.
+    const auto count = detail::result<std::size_t>(voxcue_audio_read, get(), planar.get(), std::size_t{frames});
     for (std::size_t channel = 0; channel < block.size(); ++channel) {
-      const float *first = planar_.data() + channel * frames;
+      const float *first = planar.get() + channel * frames;
       block[channel].assign(first, first + count);
     }
     return count > 0;
   }
-
- private:
-  std::vector<float> planar_;
 };
 
 // Reads a word file. `recording` chooses where it holds several, and `tier` names a TextGrid's word tier.

@@ -124,7 +124,7 @@ func (x *Extractor) PushFloat32(samples []float32) error {
 }
 
 func (x *Extractor) push(encoding Encoding, samples unsafe.Pointer, count int) error {
-	defer x.c.pushed(count)
+	defer pushed(count)
 	return x.c.use(slow, func(extractor *C.voxcue_extractor, cause failure) C.voxcue_status {
 		switch encoding {
 		case Float32:

@@ -26,7 +26,6 @@ var (
 type handle[P comparable] struct {
 	lock    sync.RWMutex
 	pointer P
-	samples atomic.Uint64
 }
 
 func (h *handle[P]) use(through gate, call func(P, failure) C.voxcue_status) error {
@@ -43,11 +42,14 @@ func (h *handle[P]) use(through gate, call func(P, failure) C.voxcue_status) err
 	return check(func(cause failure) C.voxcue_status { return call(h.pointer, cause) })
 }
 
+// Over all handles, since one goroutine may go through many short recordings.
+var samplesPushed atomic.Uint64
+
 // pushed yields after every few milliseconds of analysis. A goroutine that runs for 10 ms on end is preempted, after
 // which the runtime's monitor wakes every 20 µs for a while, and that costs more than all else in this package.
-func (h *handle[P]) pushed(samples int) {
+func pushed(samples int) {
 	const between = 1 << 15
-	if total := h.samples.Add(uint64(samples)); total%between < uint64(samples) {
+	if total := samplesPushed.Add(uint64(samples)); total%between < uint64(samples) {
 		runtime.Gosched()
 	}
 }

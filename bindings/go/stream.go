@@ -154,7 +154,7 @@ func (s *Stream) PushFloat32(samples []float32) error {
 }
 
 func (s *Stream) push(encoding Encoding, samples unsafe.Pointer, count int) error {
-	defer s.c.pushed(count)
+	defer pushed(count)
 	return s.use(s.input, func(stream *C.voxcue_stream, cause failure) C.voxcue_status {
 		switch encoding {
 		case Float32:

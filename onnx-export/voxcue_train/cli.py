@@ -15,6 +15,8 @@ COMMANDS: dict[str, tuple[str, str]] = {
     "check": ("anger.check", "list the faults of a table of clips, and count what it holds"),
     "anger": ("anger.train", "train one of the anger paper's systems from scratch"),
     "emphasis": ("emphasis.train", "train one of the emphasis paper's systems"),
+    "adapt-emphasis": ("emphasis.adapt", "fine-tune or recalibrate the default emphasis model on your own words"),
+    "default-emphasis": ("emphasis.recipe", "make the default emphasis model from the public corpora"),
     "default-anger": ("default_anger.recipe", "make the default anger model from the public corpora"),
     "second-opinion": ("default_anger.second_opinion", "build the second-opinion model from Whisper's public weights"),
     "second-opinion-head": ("default_anger.head", "fit the second opinion's head again, on the public corpora"),

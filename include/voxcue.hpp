@@ -405,12 +405,14 @@ class AudioReader : public detail::Handle<voxcue_audio, voxcue_audio_free> {
   // Fills `block` with up to `frames` samples for each channel. False at the end.
   bool read(std::vector<std::vector<float>> &block, std::uint32_t frames = 16384) {
     block.resize(info().channels);
-    const std::unique_ptr<float[]> planar(new float[block.size() * frames]);  // A vector would first clear it.
-    const auto count = detail::result<std::size_t>(voxcue_audio_read, get(), planar.get(), std::size_t{frames});
-    for (std::size_t channel = 0; channel < block.size(); ++channel) {
-      const float *first = planar.get() + channel * frames;
+    std::vector<float> &planar = block[0];  // The first channel is then in its place, with no copy.
+    planar.resize(block.size() * frames);
+    const auto count = detail::result<std::size_t>(voxcue_audio_read, get(), planar.data(), std::size_t{frames});
+    for (std::size_t channel = 1; channel < block.size(); ++channel) {
+      const float *first = planar.data() + channel * frames;
       block[channel].assign(first, first + count);
     }
+    planar.resize(count);
     return count > 0;
   }
 };

@@ -1,6 +1,7 @@
 // What voxcue.hpp adds to the C API: ownership, exceptions and the log callback.
 #undef NDEBUG
 #include <cassert>
+#include <fstream>
 #include <type_traits>
 #include <voxcue.hpp>
 
@@ -63,9 +64,21 @@ void overload_is_a_result_and_the_log_survives_a_move_and_a_throw() {
   assert(*warnings == 1);
 }
 
+void a_reader_gives_each_channel_its_own_samples() {
+  const std::int16_t frames[] = {8192, -8192, 16384, -16384, 4096, -4096};
+  std::ofstream("stereo.raw", std::ios::binary).write(reinterpret_cast<const char *>(frames), sizeof frames);
+  voxcue::AudioReader audio("stereo.raw", "s16le", 8000, 2);
+  using Block = std::vector<std::vector<float>>;
+  Block block;
+  assert(audio.read(block, 2) && block == (Block{{0.25f, 0.5f}, {-0.25f, -0.5f}}));
+  assert(audio.read(block, 2) && block == (Block{{0.125f}, {-0.125f}}));
+  assert(!audio.read(block, 2));
+}
+
 }  // namespace
 
 int main() {
   use_after_close_or_move_throws();
+  a_reader_gives_each_channel_its_own_samples();
   overload_is_a_result_and_the_log_survives_a_move_and_a_throw();
 }

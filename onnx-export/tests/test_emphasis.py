@@ -180,12 +180,18 @@ def test_fine_tuning_on_corrected_textgrids_learns_the_users_own_idea_of_emphasi
     assert results["by_model"]["new model"]["auc"] > 0.95
 
 
-def test_recalibrating_moves_only_the_thresholds(table, tmp_path):
+def test_recalibrating_moves_only_the_thresholds(phrases, table, tmp_path):
     results = run("adapt-emphasis", table, tmp_path / "out", "--recalibrate-only", "--false-alarms", "30%")
     old, new = onnx.load_from_string(voxcue.default_model("emphasis")), onnx.load(tmp_path / "out" / "model.onnx")
     assert new.graph == old.graph
     assert Contract.of(new).thresholds["word"] < Contract.of(old).thresholds["word"]
-    assert 0.1 < results["by_model"]["new model"]["false_alarms"] < 0.5
+    marks = []
+    with voxcue.Engine(anger=False, emphasis_model=tmp_path / "out" / "model.onnx") as engine:
+        for number, phrase in enumerate(phrases):
+            if f"s{number % 10}" not in results["by_speaker"]:  # The others set the threshold.
+                words = engine.analyze_file(table.with_name(f"{number}.wav"), phrase.words_s.tolist()).emphases
+                marks += [word.emphasized for word, target in zip(words, phrase.targets, strict=True) if not target]
+    assert np.mean(marks) == pytest.approx(0.3, abs=0.02)
 
 
 def test_a_spreadsheet_gives_the_phrases_of_the_clean_table(table):

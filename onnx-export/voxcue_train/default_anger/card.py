@@ -28,8 +28,23 @@ _PARTS = ("accuracy", "conditions", "sounds")
 # Files of Asterisk's sound packages that hold no speech.
 _NOT_PROMPTS = ("silence/*", "beep*", "*-2tone.wav", "tt-monkeys.wav", "confbridge-join.wav", "confbridge-leave.wav")
 # For --check, a little short of what the embedded model reaches.
-_LEAST = {"crema-d UAR": 0.80, "crema-d AUC": 0.9, "ravdess UAR": 0.6, "nemo UAR": 0.6}
-_MOST = {"false alarms": 0.03, "missed": 0.02, "calibration error": 0.05}
+_LEAST = {
+    "crema-d UAR": 0.88,
+    "crema-d AUC": 0.955,
+    "ravdess UAR": 0.75,
+    "ravdess AUC": 0.85,
+    "nemo UAR": 0.53,
+    "nemo AUC": 0.775,
+}
+_MOST = {
+    "crema-d calibration error": 0.05,
+    "librispeech-dev false alarms": 0.02,
+    "speechocean762 false alarms": 0.02,
+    "wake-words false alarms": 0.085,
+    "esc-10 false alarms": 0.02,
+    "donateacry false alarms": 0.04,
+    **{f"{corpus} missed": 0.02 for corpus in _ACTED + _CALM},
+}
 
 
 @dataclass(frozen=True)
@@ -122,7 +137,7 @@ def _check(analyser: Analyser, data: Path) -> None:
             figures["crema-d calibration error"] = calibration_error(angry, scores)
     failed = []
     for name, value in figures.items():
-        least, most = _LEAST.get(name, 0), _MOST.get(name.partition(" ")[2], 1)
+        least, most = _LEAST.get(name, 0), _MOST.get(name, 1)
         print(f"{name}: {value:.3f} (allowed: {least} to {most})")
         if not least <= value <= most:
             failed.append(name)

@@ -32,6 +32,8 @@ from .dataset import Dataset
 from .verdicts import Probabilities, anger_of
 
 _FOLDS = 3
+# Unless a rate is asked for: misses and false alarms weigh alike, up to this share of false alarms.
+_BALANCED, _MOST_FALSE_ALARMS = 0.5, 0.05
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +44,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--recalibrate-only", action="store_true",
         help="keep the weights, and fit only probabilities and threshold; works with any anger model")  # fmt: skip
     add("--false-alarms", type=options.share, metavar="RATE",
-        help="the share of calm clips that may be called angry (default: they weigh as misses do)")  # fmt: skip
+        help="the share of calm clips that may be called angry (default: at most 5%%)")  # fmt: skip
     add("--epochs", type=options.whole(1), default=40, metavar="N", help="(default: 40)")
     add("--learning-rate", type=options.positive, default=1e-3, metavar="RATE", help="(default: 0.001)")
     options.add_run_options(parser)
@@ -73,9 +75,10 @@ def run(args: argparse.Namespace) -> None:
 
     calibration = Calibration.fit(own, unheard)
     unheard = [calibration.apply(probabilities) for probabilities in unheard]
-    threshold = 0.5
-    if args.false_alarms is not None:
-        threshold = verdicts.threshold_for_false_alarms(own, anger_of(unheard, old.thresholds), args.false_alarms)
+    rate = _MOST_FALSE_ALARMS if args.false_alarms is None else args.false_alarms
+    threshold = verdicts.threshold_for_false_alarms(own, anger_of(unheard, old.thresholds), rate)
+    if args.false_alarms is None:
+        threshold = max(threshold, _BALANCED)
     corpora = tuple(dict.fromkeys([*old.corpora, *(clip.corpus for clip in own)]))
     new = replace(old, name=f"{old.name}-adapted", thresholds=moved(old.thresholds, threshold), corpora=corpora)
     path = args.out / "model.onnx"

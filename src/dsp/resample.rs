@@ -7,6 +7,7 @@ use std::sync::{Arc, LazyLock, Mutex, PoisonError, Weak};
 
 use multiversion::multiversion;
 
+use super::samples::Samples;
 use super::vector::{LANES, across};
 
 /// Half the filter's length, in periods of the lower rate. With the next two: flat to 0.85 of Nyquist,
@@ -98,9 +99,9 @@ impl Resampler {
 
     /// Appends the outputs that `samples` completes.
     pub fn push(&mut self, samples: &[f32], out: &mut Vec<f32>) {
-        let Some(filter) = &self.filter else { return out.extend_from_slice(samples) };
+        let Some(filter) = &self.filter else { return Samples::F32(samples).append_to(out) };
         for part in samples.chunks(4096) {
-            self.waiting.extend_from_slice(part);
+            Samples::F32(part).append_to(&mut self.waiting);
             let used = convolve(filter, &self.waiting, &mut self.fraction, out);
             self.waiting.drain(..used);
         }

@@ -75,9 +75,7 @@ impl<'a> Samples<'a> {
 
     /// Appends the samples to `out`, with full scale at 1.0.
     pub fn append_to(&self, out: &mut Vec<f32>) {
-        let start = out.len();
-        out.resize(start + self.len(), 0.0);
-        convert(*self, &mut out[start..]);
+        convert(*self, out);
     }
 }
 
@@ -96,17 +94,23 @@ fn all_in_range(samples: &[f32]) -> bool {
 }
 
 #[multiversion(targets("x86_64+avx2+fma"))]
-fn convert(samples: Samples<'_>, out: &mut [f32]) {
+fn convert(samples: Samples<'_>, out: &mut Vec<f32>) {
     #[inline(always)]
-    fn expand<T: Copy>(codes: &[T], out: &mut [f32], linear: impl Fn(T) -> i16) {
-        for (out, &code) in out.iter_mut().zip(codes) {
-            *out = f32::from(linear(code)) / 32768.0;
+    fn append<T: Copy>(codes: &[T], out: &mut Vec<f32>, value: impl Fn(T) -> f32) {
+        // Not `extend`, whose loop may stay outside this function and so lose its instruction set.
+        out.reserve(codes.len());
+        for (slot, &code) in out.spare_capacity_mut().iter_mut().zip(codes) {
+            slot.write(value(code));
         }
+        // SAFETY: room for that many was reserved, and the loop has written them all.
+        unsafe { out.set_len(out.len() + codes.len()) };
     }
+    let scaled = |sample: i16| f32::from(sample) / 32768.0;
     match samples {
-        Samples::F32(samples) => out.copy_from_slice(samples),
-        Samples::I16(samples) => expand(samples, out, |sample| sample),
-        Samples::Ulaw(codes) => expand(codes, out, g711::ulaw_to_i16),
-        Samples::Alaw(codes) => expand(codes, out, g711::alaw_to_i16),
+        // The addition keeps this a vector loop. glibc's memcpy is several times slower at these sizes on AMD's Zen.
+        Samples::F32(samples) => append(samples, out, |sample| sample + 0.0),
+        Samples::I16(samples) => append(samples, out, scaled),
+        Samples::Ulaw(codes) => append(codes, out, |code| scaled(g711::ulaw_to_i16(code))),
+        Samples::Alaw(codes) => append(codes, out, |code| scaled(g711::alaw_to_i16(code))),
     }
 }

@@ -62,7 +62,7 @@ fn main() -> ExitCode {
         }
         Err(help) => help.exit(),
     };
-    ExitCode::from(match run(command) {
+    let status = match run(command) {
         Ok(Failures(0)) | Err(Failure::PipeClosed) => 0,
         Ok(Failures(_)) => 1,
         Err(Failure::Error(message)) => {
@@ -74,7 +74,11 @@ fn main() -> ExitCode {
             2
         }
         Err(Failure::Stopped) => stop::INTERRUPTED_STATUS,
-    })
+    };
+    let _ = io::stdout().flush();
+    // SAFETY: all output is written and every file is closed. The exit handlers that this skips only free ONNX
+    // Runtime's memory, which takes a tenth of a short run.
+    unsafe { libc::_exit(status.into()) }
 }
 
 fn run(command: Command) -> Result<Failures> {

@@ -29,7 +29,7 @@ use crate::dsp::samples::RATES_HZ;
 use crate::error::{Error, Result};
 
 /// Frames decoded at a time, few enough for their floats to stay in the cache.
-const BLOCK_FRAMES: usize = 16_384;
+const BLOCK_FRAMES: usize = 32_768;
 const CUT: &str = "it is shorter than its header says, so it was read up to the cut";
 
 /// The extensions of the formats that have a header.

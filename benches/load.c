@@ -106,6 +106,7 @@ int main(int argc, char **argv) {
         OK(voxcue_stream_new(engine, &settings, &calls[i].stream, NULL));
     }
     pthread_t taker;
+    long last_loss = -1;
     const double cpu_before_s = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
     started_s = seconds_on(CLOCK_MONOTONIC);
     CHECK(pthread_create(&taker, NULL, take_events, NULL) == 0);
@@ -124,6 +125,7 @@ int main(int argc, char **argv) {
                 CHECK(status == VOXCUE_OK || status == VOXCUE_ERROR_OVERLOADED);
                 sent[third]++;
                 refused[third] += status != VOXCUE_OK;
+                if (status != VOXCUE_OK) last_loss = tick;
             }
         }
     }
@@ -136,6 +138,7 @@ int main(int argc, char **argv) {
     // After a loss the utterances are no longer those of the inline run.
     if (refused[0] + refused[1] + refused[2] == 0) report("final score after the detected end", latencies_s, latency_count, 1e3, "ms");
     for (int third = 0; third < 3; third++) printf("third %d: %zu of %zu packets dropped\n", third + 1, refused[third], sent[third]);
+    if (last_loss >= 0) printf("the last loss was at %.1f s\n", 0.02 * (double)last_loss);
     for (size_t i = 0; i < total; i++) voxcue_stream_free(calls[i].stream);
     voxcue_engine_free(engine);
     return 0;

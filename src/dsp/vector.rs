@@ -35,6 +35,16 @@ pub fn across<T: Copy + Add<Output = T>>(lanes: [T; LANES]) -> T {
     ((v[0] + v[4]) + (v[2] + v[6])) + ((v[1] + v[5]) + (v[3] + v[7]))
 }
 
+/// [`across`] for several registers at once.
+#[inline(always)]
+pub fn across_each<const N: usize>(registers: [[f32; LANES]; N]) -> [f32; N] {
+    let (registers, mut sums) = (std::hint::black_box(registers), [0.0; N]);
+    for (sum, v) in sums.iter_mut().zip(&registers) {
+        *sum = ((v[0] + v[1]) + (v[2] + v[3])) + ((v[4] + v[5]) + (v[6] + v[7]));
+    }
+    sums
+}
+
 /// The sum of `values`.
 #[inline(always)]
 pub fn sum(values: &[f32]) -> f32 {

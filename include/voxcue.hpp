@@ -313,8 +313,8 @@ class Engine : public detail::Handle<voxcue_engine, voxcue_engine_free> {
                                                           rows.size(), rows.columns));
   }
 
-  // The probability of emphasis for each of one utterance's rows. They must have the model's analysis rate and hop,
-  // which for the embedded one are 8000 Hz and 10 ms.
+  // The probability of emphasis for each of one utterance's rows. They must have the model's analysis rate,
+  // which for the embedded one is 8000 Hz.
   std::vector<float> score_emphasis(const Rows &rows, const char *set = "prosody") {
     std::vector<float> scores(rows.size());
     detail::call(voxcue_engine_score_emphasis, get(), set, rows.values.data(), rows.size(), rows.columns,

@@ -116,7 +116,7 @@ func (e *Engine) ScoreAnger(rows Rows) (Utterance, error) {
 }
 
 // ScoreEmphasis returns the probability of emphasis for each of one utterance's rows. They must have the model's
-// analysis rate and hop, which for the embedded one are 8000 Hz and 10 ms.
+// analysis rate, which for the embedded one is 8000 Hz.
 func (e *Engine) ScoreEmphasis(rows Rows) ([]float32, error) {
 	var given arguments
 	defer given.free()

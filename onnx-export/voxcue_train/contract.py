@@ -23,6 +23,7 @@ FEATURE_VERSION = 1
 IR_VERSION = 8
 OPSET = 17
 _PREFIX = "voxcue."
+_NUMBERS: dict[object, type] = {int: int, float: float}
 
 
 @dataclass(frozen=True)
@@ -43,6 +44,8 @@ class Contract:
     # Above 0 for a stepped anger model, which has a second output, `weight`.
     step_rows: int = 0
     context_rows: int = 0
+    # How much the library lowers the log odds of anger in a short turn.
+    caution: float = 0.0
 
     def metadata(self) -> dict[str, str]:
         """The entries as the ONNX file holds them."""
@@ -55,6 +58,8 @@ class Contract:
         }
         if not self.step_rows:
             del entries["step_rows"], entries["context_rows"]
+        if not self.caution:
+            del entries["caution"]
         return {_PREFIX + key: str(value) for key, value in entries.items()}
 
     @classmethod
@@ -62,7 +67,7 @@ class Contract:
         """The contract of a model that the library has accepted."""
         entries = {entry.key.removeprefix(_PREFIX): entry.value for entry in model.metadata_props}
         values: dict[str, Any] = {
-            field.name: int(entries[field.name]) if field.type is int else entries[field.name]
+            field.name: _NUMBERS.get(field.type, str)(entries[field.name])
             for field in fields(cls)
             if field.name in entries
         }

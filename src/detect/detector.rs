@@ -251,7 +251,8 @@ impl Detector {
             self.frames.extend(end + margin);
             if let Some(job) = self.anger.as_ref().and_then(|anger| anger.step(&self.frames, &turn, end, reach)) {
                 let (utterance, rows) = (self.utterance(turn.start..end, false), step_hops as usize);
-                self.plan.push_back(Step::Run(job, Purpose::Anger { utterance, rows, audio: None }));
+                let turn_s = seconds(end - turn.began);
+                self.plan.push_back(Step::Run(job, Purpose::Anger { utterance, rows, turn_s, audio: None }));
             }
             self.turn = Some(Turn { stepped: end, ..turn });
         }
@@ -265,7 +266,8 @@ impl Detector {
         self.plan.push_back(match &self.anger {
             Some(anger) => {
                 let (job, audio) = anger.last(&self.frames, &turn, end);
-                Step::Run(job, Purpose::Anger { utterance, rows: (end - turn.stepped) as usize, audio })
+                let (rows, turn_s) = ((end - turn.stepped) as usize, seconds(end - turn.began));
+                Step::Run(job, Purpose::Anger { utterance, rows, turn_s, audio })
             }
             None => Step::Report(Event::Utterance(utterance)),
         });

@@ -67,18 +67,18 @@ impl Judge {
     ) -> Option<Step> {
         let probabilities = || output.logits.iter().map(|&logit| score::sigmoid(logit)).collect::<Vec<_>>();
         match purpose {
-            Purpose::Anger { utterance, rows, audio } => {
-                let anger = self.count_vote(contract, output, rows, utterance.is_final);
+            Purpose::Anger { utterance, rows, turn_s, audio } => {
+                let anger = self.count_vote(contract, output, rows, turn_s, utterance.is_final);
                 let utterance = Utterance { anger: Some(anger), ..utterance };
                 self.raise_alerts(&utterance, &anger, events);
                 let doubted = anger.label != Label::Garbage && anger.angry >= contract.thresholds.doubt && !hurried;
                 if let (true, Some(model), Some(audio)) = (doubted, &self.second_opinion, audio) {
-                    return Some(Step::Run(Job::on_audio(model, &audio), Purpose::SecondOpinion(utterance)));
+                    return Some(Step::Run(Job::on_audio(model, &audio), Purpose::SecondOpinion { utterance, turn_s }));
                 }
                 self.report(Event::Utterance(utterance), events);
             }
-            Purpose::SecondOpinion(utterance) => {
-                let anger = utterance.anger.map(|first| score::second_opinion(&first, output, &contract.thresholds));
+            Purpose::SecondOpinion { utterance, turn_s } => {
+                let anger = utterance.anger.map(|first| score::second_opinion(&first, output, contract, turn_s));
                 self.report(Event::Utterance(Utterance { anger, ..utterance }), events);
             }
             Purpose::Spans { .. } if self.garbage => {}
@@ -106,15 +106,15 @@ impl Judge {
     }
 
     /// The utterance's anger with this answer counted in. A model that is not stepped gives all of it in each answer.
-    fn count_vote(&mut self, contract: &Contract, output: &Output, rows: usize, is_final: bool) -> Anger {
+    fn count_vote(&mut self, contract: &Contract, output: &Output, rows: usize, turn_s: f64, is_final: bool) -> Anger {
         self.votes.push((Vote::of(output, rows), rows));
         let mut covered = 0;
         let recent = self.votes.iter().rev().take_while(|(_, rows)| {
             covered += rows;
             covered - rows / 2 <= RECENT_HOPS as usize || covered == *rows
         });
-        let recent = Vote::total(recent.map(|&(vote, _)| vote)).anger(&contract.thresholds).angry;
-        let anger = Vote::total(self.votes.iter().map(|&(vote, _)| vote)).anger(&contract.thresholds);
+        let recent = Vote::total(recent.map(|&(vote, _)| vote)).anger(contract, turn_s).angry;
+        let anger = Vote::total(self.votes.iter().map(|&(vote, _)| vote)).anger(contract, turn_s);
         if is_final || contract.steps.is_none() {
             self.votes.clear();
         }

@@ -37,9 +37,10 @@ impl Job {
 /// What a job's answer is for.
 pub(super) enum Purpose {
     /// The utterance so far, of which `rows` are new. A final one brings its audio if a second opinion may be wanted.
-    Anger { utterance: Utterance, rows: usize, audio: Option<Vec<f32>> },
+    /// `turn_s` also counts the earlier pieces of a long turn.
+    Anger { utterance: Utterance, rows: usize, turn_s: f64, audio: Option<Vec<f32>> },
     /// A final utterance that holds the first model's answer.
-    SecondOpinion(Utterance),
+    SecondOpinion { utterance: Utterance, turn_s: f64 },
     /// The frames of the utterance that began at `start_s`.
     Spans { start_s: f64 },
     /// Unscored records, each with its frames unless it stays unscored.

@@ -3,7 +3,10 @@
 use std::ops::Range;
 
 use super::event::{Anger, DecidedBy, Label};
-use crate::model::{Output, Thresholds};
+use crate::model::{Contract, Output, Thresholds};
+
+/// A model's caution grows as a turn gets shorter, from none at the second length to its most at the first.
+const CAUTIOUS_S: (f64, f64) = (0.4, 2.0);
 
 /// The probability for log-odds.
 pub fn sigmoid(logit: f32) -> f32 {
@@ -40,12 +43,17 @@ impl Vote {
         })
     }
 
-    /// The softmax of the mean, and the decision on it.
-    pub fn anger(&self, thresholds: &Thresholds) -> Anger {
+    /// The softmax of the mean, and the decision on it, for a turn that has lasted `turn_s`.
+    pub fn anger(&self, contract: &Contract, turn_s: f64) -> Anger {
+        let thresholds = &contract.thresholds;
         let top = self.sums[..self.classes].iter().copied().fold(f64::NEG_INFINITY, f64::max);
         let odds = |i: usize| if i < self.classes { ((self.sums[i] - top) / self.weight).exp() } else { 0.0 };
-        let odds = [0, 1, 2].map(odds);
-        let [not_angry, angry, garbage] = odds.map(|share| (share / odds.iter().sum::<f64>()) as f32);
+        let [calm, angry, garbage] = [0, 1, 2].map(odds);
+        // Caution moves some of anger's share to not angry, and leaves that of garbage.
+        let kept = angry * f64::from(-caution(contract, turn_s)).exp();
+        let speech = |part: f64| part / (calm + kept).max(f64::MIN_POSITIVE) * (calm + angry);
+        let [not_angry, angry, garbage] =
+            [speech(calm), speech(kept), garbage].map(|share| (share / (calm + angry + garbage)) as f32);
         let label = match garbage > 0.0 && garbage >= thresholds.garbage {
             true => Label::Garbage,
             false => speech_label(angry, thresholds),
@@ -54,13 +62,19 @@ impl Vote {
     }
 }
 
+/// What is taken from the log-odds of anger. Short turns score more erratically, so more calm ones would pass.
+fn caution(contract: &Contract, turn_s: f64) -> f32 {
+    contract.caution * (turn_s.clamp(CAUTIOUS_S.0, CAUTIOUS_S.1).recip() - CAUTIOUS_S.1.recip()) as f32
+}
+
 fn speech_label(angry: f32, thresholds: &Thresholds) -> Label {
     if angry >= thresholds.angry { Label::Angry } else { Label::NotAngry }
 }
 
 /// A second model divides the probability of speech anew between angry and not angry.
-pub fn second_opinion(first: &Anger, second: &Output, thresholds: &Thresholds) -> Anger {
-    let (own, share) = (second.logits[1] - second.logits[0], thresholds.blend);
+pub fn second_opinion(first: &Anger, second: &Output, contract: &Contract, turn_s: f64) -> Anger {
+    let thresholds = &contract.thresholds;
+    let (own, share) = (second.logits[1] - second.logits[0] - caution(contract, turn_s), thresholds.blend);
     let speech = 1.0 - first.garbage;
     let angry = speech * sigmoid((1.0 - share) * own + share * log_odds(first.angry, first.not_angry));
     let label = speech_label(angry, thresholds);

@@ -81,6 +81,19 @@ fn analyse(analyser: &mut MelAnalyser, frame: &[f32]) -> MelFrame {
     values
 }
 
+/// Whether most of the 82-column `rows` hold more power than an analysis at `rate_hz` can give. By Parseval's theorem
+/// the bands sum to at most the mean square times the frame's length and half the FFT's. Twice the rate gives about
+/// 1.6 times that.
+pub fn made_above(rows: &[f32], rate_hz: u32) -> bool {
+    let frame_samples = (rate_hz * FRAME_MS / 1000) as usize;
+    let most = (frame_samples * frame_samples.next_power_of_two() / 2) as f32;
+    let rows = rows.chunks_exact(2 * STATIC);
+    // A sample of the rows tells as much as all of them.
+    let heard = rows.clone().step_by(rows.len() / 64 + 1).filter(|row| row[BANDS] > SILENCE[BANDS] + 1.0);
+    let over = |row: &[f32]| row[..BANDS].iter().map(|band| (band - row[BANDS]).exp()).sum::<f32>() > most;
+    heard.map(|row| if over(row) { 1 } else { -1 }).sum::<i32>() > 0
+}
+
 /// The 82 columns, streaming.
 pub struct LogMel {
     hop_s: f64,

@@ -86,6 +86,8 @@ pub struct Contract {
     pub labels: Vec<String>,
     /// Where its decisions fall.
     pub thresholds: Thresholds,
+    /// How much a short turn's odds of anger are lowered; 0 for not at all.
+    pub caution: f32,
     /// What it was trained on.
     pub corpora: Vec<String>,
     /// Set if it scores an utterance piece by piece.
@@ -188,6 +190,7 @@ impl Contract {
             k: fields.required("k")?,
             labels: fields.list("labels")?,
             thresholds: fields.thresholds(task)?,
+            caution: fields.optional("caution")?.unwrap_or(0.0),
             corpora: fields.list("corpora")?,
             steps: fields.steps()?,
         };
@@ -205,6 +208,12 @@ impl Contract {
         check_k(self.k).map_err(|cause| Error::Model(format!("its metadata field voxcue.{cause}")))?;
         if self.task == Task::Emphasis && self.k != 0 {
             return refuse("k", "must be 0 in an emphasis model, which scores every frame");
+        }
+        if !(0.0..f32::INFINITY).contains(&self.caution) {
+            return refuse("caution", format!("is {}; it must be a number from 0", self.caution));
+        }
+        if self.caution > 0.0 && matches!(self.features.set, FeatureSet::CompareFunctionals | FeatureSet::Prosody) {
+            return refuse("caution", "needs feature_set logmel, compare or waveform");
         }
         let plain = (self.features.set, self.normalisation, self.k) == (FeatureSet::LogMel, Normalisation::None, 0);
         if self.steps.is_some() && !plain {

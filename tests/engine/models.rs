@@ -12,7 +12,11 @@ fn whole() -> StreamOptions {
 }
 
 fn rows(set: FeatureSet, samples: &[f32]) -> Vec<f32> {
-    let mut extractor = Extractor::new(FeatureConfig::new(set, 8000), 8000).unwrap();
+    rows_by(FeatureConfig::new(set, 8000), samples)
+}
+
+fn rows_by(config: FeatureConfig, samples: &[f32]) -> Vec<f32> {
+    let mut extractor = Extractor::new(config, 8000).unwrap();
     extractor.push(Samples::F32(samples)).unwrap();
     extractor.finish();
     extractor.read(usize::MAX).to_vec()
@@ -28,6 +32,7 @@ fn a_bad_model_is_refused_with_its_cause_and_the_next_one_loads() {
         (Toy { columns: 81, ..toy() }.bytes(), "81 columns"),
         (Toy { classes: 4, ..toy() }.bytes(), "logits has shape"),
         (Toy { gain: f32::NAN, ..toy() }.bytes(), "NaN"),
+        (toy().with("caution", "-1").bytes(), "voxcue.caution"),
         (voxcue::model::Task::Emphasis.embedded_model().to_vec(), "voxcue.task"),
     ];
     let fields = [
@@ -98,6 +103,20 @@ fn a_hosts_rows_score_as_their_audio_does() {
 }
 
 #[test]
+fn caution_lowers_the_odds_of_short_turns_only() {
+    let toy = || Toy { gain: 0.01, ..Toy::loudness() };
+    let engines = [toy().engine(), toy().with("caution", "1.5").engine()];
+    for (samples, lowered) in [(2400, 3.0), (8000, 0.75), (16_000, 0.0), (24_000, 0.0)] {
+        let [plain, cautious] = engines.each_ref().map(|engine| {
+            let anger = finals(&analyse(engine, whole(), &call()[6000..][..samples]))[0].anger.unwrap();
+            ((anger.angry / anger.not_angry).ln(), anger.garbage)
+        });
+        assert!((plain.0 - cautious.0 - lowered).abs() < 1e-3, "{samples}: {plain:?} and {cautious:?}");
+        assert_eq!(plain.1, cautious.1);
+    }
+}
+
+#[test]
 fn rows_of_another_set_or_width_are_refused() {
     let engine = engine();
     for (set, columns, value, cause) in [
@@ -108,6 +127,25 @@ fn rows_of_another_set_or_width_are_refused() {
         let refusal = engine.score_anger(set, &vec![value; 2 * columns], columns);
         assert!(matches!(&refusal, Err(Error::Argument(why)) if why.contains(cause)), "{refusal:?}");
     }
+}
+
+#[test]
+fn wideband_rows_are_refused_by_a_narrowband_model() {
+    let wide = rows_by(FeatureConfig::new(FeatureSet::LogMel, 16_000), &call()[..40_000]);
+    let refusal = engine().score_anger(FeatureSet::LogMel, &wide, 82);
+    assert!(matches!(&refusal, Err(Error::Argument(why)) if why.contains("analysis_rate_hz to 8000")), "{refusal:?}");
+}
+
+#[test]
+fn prosody_rows_score_alike_at_either_hop() {
+    let (engine, set) = (engine(), FeatureSet::Prosody);
+    let [fine, coarse] = [5, 10].map(|hop_ms| {
+        let rows = rows_by(FeatureConfig { hop_ms, ..FeatureConfig::new(set, 8000) }, &call()[6000..26_000]);
+        engine.score_emphasis(set, &rows, 33).unwrap()
+    });
+    assert_eq!(fine.len(), 2 * coarse.len());
+    let apart: f32 = fine.iter().step_by(2).zip(&coarse).map(|(a, b)| (a - b).abs()).sum();
+    assert!(apart < 0.15 * coarse.iter().sum::<f32>(), "{apart} of {}", coarse.iter().sum::<f32>());
 }
 
 #[test]

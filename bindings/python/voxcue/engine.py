@@ -243,7 +243,7 @@ class Engine(Handle):
     def score_emphasis(self, rows: ArrayLike, set: str = "prosody") -> Floats:
         """The probability of emphasis for each of one utterance's rows of the emphasis model's feature set.
 
-        The rows must have the model's analysis rate and hop, which for the embedded one are 8000 Hz and 10 ms.
+        The rows must have the model's analysis rate, which for the embedded one is 8000 Hz.
         """
         array = as_rows(rows)
         scores = np.empty(len(array), np.float32)

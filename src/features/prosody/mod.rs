@@ -64,6 +64,19 @@ pub fn frames_of(config: &FeatureConfig, seconds: &Range<f64>) -> Range<usize> {
     frame(seconds.start)..frame(seconds.end)
 }
 
+/// The hop at which `rows` were made, if they show it: a word's duration over its number of frames.
+pub fn hop_ms_of(rows: &[f32], mfccs: u32) -> Option<u32> {
+    let duration = LEADING.len() + mfccs as usize;
+    let trailing = duration + PER_WORD.len();
+    let progress = trailing + TRAILING.iter().position(|&name| name == "frame_in_word")?;
+    let rows = rows.chunks_exact(trailing + TRAILING.len());
+    let (before, after) = rows.clone().zip(rows.skip(1)).find(|(before, after)| {
+        before[duration] > 0.0 && before[duration] == after[duration] && before[progress] < after[progress]
+    })?;
+    let hop_ms = 1000.0 * before[duration] * (after[progress] - before[progress]);
+    [5, 10].into_iter().find(|&known| (hop_ms - known as f32).abs() < 0.1)
+}
+
 /// Appends one row for each of an utterance's `mel` frames.
 ///
 /// `mel` is at the hop of `config` and `pitch` at the tracker's own; both start at the utterance's first sample.

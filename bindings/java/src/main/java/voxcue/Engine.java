@@ -134,8 +134,8 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * The probability of emphasis for each of one utterance's rows. They must have the model's feature set, analysis
-   * rate and hop, which for the embedded one are prosody, 8000 Hz and 10 ms.
+   * The probability of emphasis for each of one utterance's rows. They must have the model's feature set and
+   * analysis rate, which for the embedded one are prosody and 8000 Hz.
    */
   public float[] scoreEmphasis(Rows rows) {
     return handle.apply(engine -> Native.scoreEmphasis(engine, Native.text(rows.set()), rows.values(), rows.columns()));

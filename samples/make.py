@@ -1,6 +1,7 @@
 """Makes call.wav, a synthetic caller: calm, then stressing a word, then shouting.
 
 The voice is Piper's en_US-john, which was trained on public-domain recordings; Praat reshapes its pitch and pace.
+The shout is shaped until the default model hears it, so it shows the output and proves nothing of accuracy.
 Needs espeak-ng, and `pip install huggingface_hub onnxruntime praat-parselmouth scipy soundfile`.
 """
 
@@ -15,7 +16,8 @@ import soundfile
 from huggingface_hub import hf_hub_download
 from numpy.typing import NDArray
 from parselmouth.praat import call
-from scipy.signal import lfilter, resample_poly
+from scipy.ndimage import gaussian_filter1d
+from scipy.signal import butter, iirpeak, lfilter, resample_poly
 
 Signal = NDArray[np.float64]
 VOICE = "en/en_US/john/medium/en_US-john-medium.onnx"
@@ -50,9 +52,13 @@ def stress(samples: Signal, at_s: float) -> Signal:
 
 
 def shout(samples: Signal) -> Signal:
-    """A raised voice is higher, wider in range, and has more energy in its upper harmonics."""
-    bright = lfilter([1, -0.97], [1], reshape(samples, "220 * (self / 110)^2.2", [(0, 0.9)]))
-    return np.asarray(np.tanh(3 * bright / np.abs(bright).max()))
+    """A raised voice is higher and wider in range, with higher formants, stronger middles and harder syllables."""
+    # Playing it a fifth faster raises the formants too.
+    raised = resample_poly(reshape(samples, "220 / 1.2 * (self / 110)^2.2", [(0, 0.9 * 1.2)]), 5, 6)
+    bright = lfilter(*butter(1, 700, "high", fs=VOICE_HZ), raised)
+    bright += 4 * lfilter(*iirpeak(1500, 2, fs=VOICE_HZ), bright)
+    hard = bright * (gaussian_filter1d(bright**2, 200) + 1e-6) ** 0.3
+    return np.asarray(np.tanh(3 * hard / np.abs(hard).max()))
 
 
 def main() -> None:

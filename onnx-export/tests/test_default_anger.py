@@ -10,13 +10,26 @@ import onnxruntime
 import pytest
 import soundfile
 import torch
+from toy_whisper import Encoder
 
 import voxcue
 from voxcue_train import cli, contract
-from voxcue_train.default_anger import bank, corpora, measure, recipe, synthetic, training
+from voxcue_train.default_anger import (
+    bank,
+    corpora,
+    encodings,
+    measure,
+    recipe,
+    stored,
+    synthetic,
+    training,
+    voices,
+    whisper,
+)
 from voxcue_train.default_anger.calibration import platt
 from voxcue_train.default_anger.muon import Muon
 from voxcue_train.default_anger.network import Network
+from voxcue_train.default_anger.teacher import Teacher
 
 MODEL = Path(__file__).parents[2] / "models" / "anger.onnx"
 
@@ -82,6 +95,39 @@ def test_rescaling_changes_only_the_odds_of_anger():
     torch.testing.assert_close(after[:, ::2], before[:, ::2])
 
 
+@pytest.mark.parametrize("layout", [Network, stored.SinglePath])
+def test_a_model_of_any_release_reads_back_for_tuning(layout, tmp_path):
+    network, rows = layout().eval(), torch.randn(2, 128, 82)
+    contract.export(network, contract.Contract.of(onnx.load(MODEL)), tmp_path / "model.onnx", rows[0].numpy())
+    torch.testing.assert_close(stored.network_of(onnx.load(tmp_path / "model.onnx")).eval()(rows), network(rows))
+
+
+def test_the_teacher_gives_each_row_the_lesson_of_its_frame():
+    """In angry clips, the third frame alone sounds angry."""
+    rng = np.random.default_rng(0)
+    clips = [corpora.Clip(Path(str(n)), "crema-d", str(n // 20), n % 2, n % 2, n % 2, n >= 160) for n in range(200)]
+    frames = rng.normal(size=(200, 4, 128)).astype(np.float16)
+    frames[1::2, 2, :16] += 8
+    teacher = Teacher(clips, [encodings.Encoding(100, each, np.ones(4, np.float32)) for each in frames])
+    lessons, loudness = teacher.lessons(clips[:2], np.tile([96.0, 104, 112, 120, 128, 136], (2, 1)))
+    assert loudness.tolist() == [[0, 1, 1, 1, 1, 0]] * 2
+    anger = teacher.anger(lessons[:, 1:5, -len(corpora.EMOTIONS) :].flatten(0, 1))
+    assert (anger > 0.5).tolist() == [False] * 6 + [True, False]
+
+
+def test_the_bank_knows_where_a_faster_or_slower_copy_s_rows_come_from(tmp_path, monkeypatch):
+    samples = np.random.default_rng(0).normal(0, 1e-3, 64000)
+    samples[40000:40160] *= 200
+    for name in ("click", *corpora.TRAIN_TRACKS):
+        soundfile.write(tmp_path / f"{name}.wav", samples, 8000)
+    monkeypatch.setattr(bank, "_COPIES", {"crema-d": 12})
+    monkeypatch.setattr(bank, "_SYNTHETIC", {})
+    made = bank.load_bank([corpora.Clip(tmp_path / "click.wav", "crema-d", "", 0, 0, 0, False)], tmp_path, tmp_path)
+    peaks = [[first + np.exp(made.rows[first:end]).sum(axis=1).argmax()] for first, end in made.bounds[:12]]
+    assert np.median(np.abs(made.source_rows(np.arange(12), np.array(peaks)) - 500)) < 2
+    assert np.ptp(made.origins[:12, 1]) > 0.1
+
+
 def test_platt_scaling_finds_the_odds_of_two_gaussians():
     # Unit Gaussians at -1 and 1 have log-odds 2x, plus those of the prior.
     positive = np.arange(40000) % 2 == 0
@@ -128,6 +174,8 @@ def data(tmp_path, voice):
 
 
 def test_the_recipe_makes_a_servable_model_without_test_rows_or_held_aside_speakers(data, monkeypatch, capsys, voice):
+    monkeypatch.setattr(whisper, "download_encoder", Encoder().under_whisper_s_names)
+    monkeypatch.setattr(encodings, "LAYERS", 2)
     monkeypatch.setattr(bank, "_COPIES", {})
     monkeypatch.setattr(bank, "_SYNTHETIC", {name: (kind[0], 2, kind[2]) for name, kind in bank._SYNTHETIC.items()})
     monkeypatch.setattr(training, "EPOCH_STEPS", 4)
@@ -143,7 +191,10 @@ def test_the_recipe_makes_a_servable_model_without_test_rows_or_held_aside_speak
     capsys.readouterr()
     assert cli.main(["anger-held-aside", str(data)]) == 0
     aside = {row["speaker"] for row in csv.DictReader(io.StringIO(capsys.readouterr().out))}
-    learnt = {clip.speaker for clip in bank.load_bank(corpora.train_clips(data), data, out / "features").clips}
+    clips = corpora.train_clips(data)
+    changed = voices.changed_voices(clips, out / "voices")
+    learnt = {clip.speaker for clip in bank.load_bank(clips + changed, data, out / "bank").clips}
+    assert changed
     assert "crema-d-s4" in aside
     assert not aside & learnt
 

@@ -7,6 +7,7 @@ import os
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from . import atomic
 from .contract import FEATURE_VERSION
 
 DEFAULT_FOLDER = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "voxcue" / "features"
+_Value = TypeVar("_Value", bound=np.floating)
 
 
 @dataclass(frozen=True)
@@ -23,7 +25,7 @@ class FeatureCache:
 
     folder: Path = DEFAULT_FOLDER
 
-    def get(self, audio: Path, settings: object, compute: Callable[[], NDArray[np.float32]]) -> NDArray[np.float32]:
+    def get(self, audio: Path, settings: object, compute: Callable[[], NDArray[_Value]]) -> NDArray[_Value]:
         """What `compute` returned for this file as it is now. The `repr` of `settings` must hold all else it uses."""
         status = audio.stat()
         key = repr((FEATURE_VERSION, str(audio.resolve()), status.st_size, status.st_mtime_ns, settings))

@@ -22,8 +22,8 @@ import voxcue
 
 from .. import cluster, folds, loop, options, report
 from ..cache import FeatureCache
-from ..contract import Contract, export, load_weights, save
-from ..default_anger.network import Network
+from ..contract import Contract, export, save
+from ..default_anger.stored import network_of
 from ..errors import InputError
 from . import LABELS, clips, finetune, verdicts
 from .calibration import Calibration, moved
@@ -82,7 +82,8 @@ def run(args: argparse.Namespace) -> None:
     corpora = tuple(dict.fromkeys([*old.corpora, *(clip.corpus for clip in own)]))
     new = replace(old, name=f"{old.name}-adapted", thresholds=moved(old.thresholds, threshold), corpora=corpora)
     path = args.out / "model.onnx"
-    save(calibration.added_to(model, len(new.labels)), new, path)
+    # The slope was fitted on scores from which the caution had been taken.
+    save(calibration.added_to(model, len(new.labels)), replace(new, caution=calibration.slope * old.caution), path)
 
     judged, before, after = (test, before[len(own) :], _served(path, test)) if test else (own, before, unheard)
     was = verdicts.outcomes(judged, anger_of(before, old.thresholds), old.thresholds["angry"])
@@ -103,9 +104,9 @@ def _fine_tune(
     start: onnx.ModelProto, own: Sequence[Clip], args: argparse.Namespace
 ) -> tuple[onnx.ModelProto, list[Probabilities], list[loop.History]]:
     """The network tuned on all clips, and each clip's scores from one that was tuned without its speaker."""
-    contract, network = Contract.of(start), Network()
+    contract = Contract.of(start)
     try:
-        load_weights(network, start)
+        network = network_of(start)
     except InputError as error:
         raise InputError(f"{error}. Only the default network can be fine-tuned; try --recalibrate-only") from error
     voices = [clip.voice for clip in own]

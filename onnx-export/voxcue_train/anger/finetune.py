@@ -16,7 +16,7 @@ from .. import loop
 from ..contract import Contract
 from ..default_anger import synthetic
 from ..default_anger.corpora import RATE_HZ
-from ..default_anger.network import Network
+from ..default_anger.network import Stepped
 from . import ANGRY, GARBAGE, NOT_ANGRY
 from .batches import Rows
 from .dataset import Dataset
@@ -33,8 +33,8 @@ _TILT_NEPERS = 0.4
 
 
 def fit(
-    start: Network, contract: Contract, data: Dataset, schedule: loop.Schedule, checkpoint: Path, title: str
-) -> tuple[Network, loop.History]:
+    start: Stepped, contract: Contract, data: Dataset, schedule: loop.Schedule, checkpoint: Path, title: str
+) -> tuple[Stepped, loop.History]:
     """A tuned copy of `start`. An epoch draws as many utterances of speech as `data` has."""
     utterances, classes = data.labelled()
     require_classes(classes, 2, "training")

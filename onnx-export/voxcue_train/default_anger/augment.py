@@ -29,16 +29,15 @@ _COSINES = np.cos(np.pi * np.arange(1, 9)[:, None] * _BAND_AXIS)
 class Strength:
     """How far the augmentation goes."""
 
-    equaliser_db: float = 5.0
+    equaliser_db: float = 3.0
     """The deviation of the spectral tilt's amplitude. Finer ripples get less."""
-    formant_share: float = 0.5
-    dynamics_share: float = 0.5
+    formant_share: float = 0.25
+    dynamics_share: float = 0.35
     suppression_share: float = 0.35
-    noise_share: float = 0.55
-    mask_share: float = 0.3
+    noise_share: float = 0.4
     drying_share: float = 0.6
-    sharpness: float = 0.5
-    contrast: float = 0.15
+    sharpness: float = 0.3
+    contrast: float = 0.08
 
 
 class Augmenter:
@@ -53,15 +52,19 @@ class Augmenter:
         self._warps = _floats([_formant_warp(shift) for shift in np.linspace(-1.6, 1.6, 9)])
         self._detail = _floats(np.eye(BANDS) - _smoother())
 
-    def windows(self, sounds: Indices, count: int, rows: int, rng: Generator) -> Tensor:
-        """[sounds, count, rows, BANDS]: `count` windows in a row from each sound, which overlap if it is short."""
-        power = self._power(sounds, self._places(sounds, count, rows, rng))
+    def windows(self, sounds: Indices, count: int, rows: int, rng: Generator) -> tuple[Tensor, Indices]:
+        """`count` windows in a row from each sound, [sounds, count, rows, BANDS], and their rows' places in the bank.
+
+        The windows of a short sound overlap.
+        """
+        places = self._places(sounds, count, rows, rng)
+        power = self._power(sounds, places)
         power = self._suppress_background(power, sounds, rng)
         power = self._change_dynamics(power, rng)
         values = self._reshape_spectrum(power.add_(_SILENCE).log_(), sounds, rng)
         values = self._add_noise(values.exp_(), sounds, rng).log_()
         values += self._handsets(len(sounds), rng)
-        return self._mask(values, rng).view(len(sounds), count, rows, BANDS)
+        return values.view(len(sounds), count, rows, BANDS), places.reshape(len(sounds), count, rows)
 
     def _places(self, sounds: Indices, count: int, rows: int, rng: Generator) -> Indices:
         first, end = self._bank.spans[sounds].T
@@ -129,14 +132,6 @@ class Augmenter:
         gains_db -= low_cut * _some(0.45, rng.uniform(1, 7, count), rng)[:, None]
         gains_db -= high_cut * _some(0.35, rng.uniform(1, 7, count), rng)[:, None]
         return _floats(gains_db * _NEPERS_PER_DB)[:, None]
-
-    def _mask(self, values: Tensor, rng: Generator) -> Tensor:
-        """Replaces a few neighbouring bands by their mean."""
-        for sound in np.flatnonzero(rng.random(len(values)) < self._strength.mask_share):
-            first = rng.integers(BANDS - 3)
-            bands = values[sound, :, first : first + rng.integers(3, 10)]
-            bands[:] = bands.mean(1, keepdim=True)
-        return values
 
 
 def _smoother() -> NDArray[np.float64]:

@@ -19,12 +19,18 @@ def served_log_odds(model: Path | None, clips: Sequence[Clip]) -> NDArray[np.flo
     """The highest log-odds of anger that the library gives any utterance of each clip; NaN where it finds none."""
     with voxcue.Engine(anger_model=model, emphasis=False) as engine:
         heard = [engine.analyze(clip.read(), RATE_HZ).utterances for clip in clips]
-    return np.array([max((np.log(u.anger / u.not_angry) for u in found), default=np.nan) for found in heard])
+    return np.array([max(map(_log_odds, found), default=np.nan) for found in heard])
+
+
+def _log_odds(utterance: voxcue.Utterance) -> float:
+    return float(np.log((utterance.anger + 1e-30) / (utterance.not_angry + 1e-30)))
 
 
 def platt(scores: NDArray[np.floating], positive: NDArray[np.bool_], share: float) -> tuple[float, float]:
     """The scale and offset that make `scores` log-odds where `share` of the clips are positive."""
     weights = np.where(positive, share / positive.mean(), (1 - share) / (1 - positive.mean()))
     scored = ~np.isnan(scores)
-    fitted = LogisticRegression(C=1e3).fit(scores[scored, None], positive[scored], weights[scored])
-    return float(fitted.coef_[0, 0]), float(fitted.intercept_[0])
+    middle = scores[scored].mean()
+    fitted = LogisticRegression(C=1e3).fit(scores[scored, None] - middle, positive[scored], weights[scored])
+    scale = float(fitted.coef_[0, 0])
+    return scale, float(fitted.intercept_[0] - scale * middle)

@@ -29,20 +29,20 @@ _PARTS = ("accuracy", "conditions", "sounds")
 _NOT_PROMPTS = ("silence/*", "beep*", "*-2tone.wav", "tt-monkeys.wav", "confbridge-join.wav", "confbridge-leave.wav")
 # For --check, a little short of what the embedded model reaches.
 _LEAST = {
-    "crema-d UAR": 0.88,
-    "crema-d AUC": 0.955,
-    "ravdess UAR": 0.75,
-    "ravdess AUC": 0.85,
+    "crema-d UAR": 0.89,
+    "crema-d AUC": 0.96,
+    "ravdess UAR": 0.77,
+    "ravdess AUC": 0.86,
     "nemo UAR": 0.53,
-    "nemo AUC": 0.775,
+    "nemo AUC": 0.785,
 }
 _MOST = {
     "crema-d calibration error": 0.05,
     "librispeech-dev false alarms": 0.02,
     "speechocean762 false alarms": 0.02,
-    "wake-words false alarms": 0.085,
+    "wake-words false alarms": 0.07,
     "esc-10 false alarms": 0.02,
-    "donateacry false alarms": 0.04,
+    "donateacry false alarms": 0.02,
     **{f"{corpus} missed": 0.02 for corpus in _ACTED + _CALM},
 }
 
@@ -188,7 +188,9 @@ def _false_alarms(analyser: Analyser, data: Path, asterisk: Path) -> Iterator[li
         yield line(corpus, _score(analyser, data, corpus).verdicts)
     calls = _score(analyser, data, "harper-valley").verdicts
     yield line("harper-valley, utterances", [Verdict([label]) for call in calls for label in call.labels])
-    prompts = [path for path in sorted(asterisk.glob("sounds/*/**/*.wav")) if not any(map(path.match, _NOT_PROMPTS))]
+    # Resolved, because each voice's folder is also linked under its language's name.
+    found = {path.resolve() for path in asterisk.glob("sounds/*/**/*.wav")}
+    prompts = [path for path in sorted(found) if not any(map(path.match, _NOT_PROMPTS))]
     if not prompts:
         raise InputError(f"{asterisk / 'sounds'} holds no WAV prompts; see --asterisk")
     yield line("Asterisk's prompts", analyser.files(prompts))

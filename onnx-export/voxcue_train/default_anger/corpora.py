@@ -45,6 +45,8 @@ class Clip:
     """The share of listeners who heard anger, or the label where nobody was asked."""
     held_aside: bool
     """No shipped model learns from this clip: it serves calibration and thresholds."""
+    changed: bool = False
+    """The voice has been changed, so the labels may no longer hold."""
 
     def read(self) -> Audio:
         """The samples at RATE_HZ."""

@@ -10,17 +10,14 @@ from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
-from sklearn.linear_model import Ridge
 
 from .. import atomic
 from ..anger import ANGRY, GARBAGE, LABELS
 from ..cache import DEFAULT_FOLDER, FeatureCache
-from . import encodings, whisper
+from . import encodings, ridge, whisper
 from .calibration import ANGER_SHARE, platt
 from .corpora import ACTED, Clip, train_clips
 
-# For each input value. Weaker penalties fit crema-d better and unheard corpora worse.
-_PENALTY = 6.0
 _GARBAGE_SHARE = 0.1
 
 
@@ -29,13 +26,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-o", "--out", type=Path, required=True, metavar="NPZ", help="the head to write")
     parser.add_argument(
         "--cache", type=Path, default=DEFAULT_FOLDER, metavar="DIR",
-        help="keeps the encoder's results, so that a stopped run resumes (default: %(default)s)",
+        help="keeps 3 GB of the encoder's results, so that a stopped run resumes (default: %(default)s)",
     )  # fmt: skip
 
 
 def run(args: argparse.Namespace) -> None:
-    clips = encodings.chosen(train_clips(args.data))
-    weight, bias = fit(clips, encodings.encode(clips, whisper.download_encoder(), FeatureCache(args.cache)))
+    clips = train_clips(args.data)
+    encoded = encodings.encode(clips, whisper.download_encoder(), FeatureCache(args.cache))
+    weight, bias = fit(clips, np.stack([encoding.mean() for encoding in encoded]))
     data = io.BytesIO()
     np.savez_compressed(data, weight=weight, bias=bias)
     atomic.write(args.out, data.getvalue())
@@ -46,14 +44,14 @@ def fit(clips: Sequence[Clip], means: NDArray[np.float32]) -> tuple[whisper.Floa
     """Ridge regressions for angry and for garbage, scaled to log-odds against not_angry on the held-aside clips."""
     labels, aside = np.array([clip.label for clip in clips]), np.array([clip.held_aside for clip in clips])
     acted = np.array([clip.corpus in ACTED for clip in clips])
-    spread = means[~aside].std(axis=0)
     weight, bias = np.zeros((means.shape[1], len(LABELS)), np.float32), np.zeros(len(LABELS), np.float32)
     for label, learnt, judged, share in (
         (ANGRY, ~aside & (labels != GARBAGE), aside & acted, ANGER_SHARE),
         (GARBAGE, ~aside, aside, _GARBAGE_SHARE),
     ):
         positive = labels == label
-        ridge = Ridge(_PENALTY * means.shape[1]).fit(means[learnt] / spread, positive[learnt].astype(np.float32))
-        scale, offset = platt(ridge.predict(means[judged] / spread), positive[judged], share)
-        weight[:, label], bias[label] = scale * ridge.coef_ / spread, scale * ridge.intercept_ + offset
+        own = [clip for clip, used in zip(clips, learnt, strict=True) if used]
+        direction = ridge.fit(own, means[learnt], positive[learnt, None].astype(np.float32))[:, 0]
+        scale, bias[label] = platt(means[judged] @ direction, positive[judged], share)
+        weight[:, label] = scale * direction
     return weight, bias

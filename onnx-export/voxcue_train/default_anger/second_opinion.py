@@ -16,7 +16,7 @@ from .corpora import ACTED, CALM, NON_SPEECH
 
 HEAD = Path(__file__).with_name("second_opinion_head.npz")
 # Chosen on corpora left out of training; models/anger.md gives the figures.
-THRESHOLDS = {"angry": 0.25, "garbage": 0.5, "blend": 0.4}
+THRESHOLDS = {"angry": 0.28, "garbage": 0.5, "blend": 0.4}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

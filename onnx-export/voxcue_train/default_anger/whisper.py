@@ -71,18 +71,22 @@ class Graph:
 
 
 def layer_means(graph: Graph, weights: Weights, layers: int) -> str:
-    """Adds the encoder. The result, [batch, layers * width], holds the time mean of each layer's normalised frames."""
+    """The time mean of `layer_frames`: [batch, layers * width]."""
+    return graph.add("ReduceMean", layer_frames(graph, weights, layers), axes=[1], keepdims=0)
+
+
+def layer_frames(graph: Graph, weights: Weights, layers: int) -> str:
+    """Adds the encoder. The result, [batch, frames, layers * width], holds each layer's normalised frames of 20 ms."""
     frames = _embed(graph, weights, _log_mel(graph))
     width = len(weights["conv2.bias"])
-    means = []
+    outputs = []
     for layer in range(layers):
         prefix = f"layers.{layer}."
         own = {name.removeprefix(prefix): value for name, value in weights.items() if name.startswith(prefix)}
         frames = graph.add("Add", frames, _attention(graph, own, frames))
         frames = graph.add("Add", frames, _feed_forward(graph, own, frames))
-        normalised = graph.add("LayerNormalization", frames, np.ones(width))
-        means.append(graph.add("ReduceMean", normalised, axes=[1], keepdims=0))
-    return graph.add("Concat", *means, axis=1)
+        outputs.append(graph.add("LayerNormalization", frames, np.ones(width)))
+    return graph.add("Concat", *outputs, axis=2)
 
 
 def _slaney_filters() -> NDArray[np.float64]:

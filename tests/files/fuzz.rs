@@ -1,11 +1,12 @@
 //! Seeded mutation of valid files. No mutant may cause a panic, take much memory, or give samples that are not audio.
 //! A mutant with a new kind of outcome is mutated further, which leads the search into the parsers' corners.
 //!
-//! `VOXCUE_FUZZ_ROUNDS` sets the number of mutants for each parser, and `VOXCUE_FUZZ_SEED` gives other ones.
+//! `VOXCUE_FUZZ_SECONDS` keeps each parser's search going for that long, and `VOXCUE_FUZZ_SEED` gives other mutants.
 
 use std::collections::HashSet;
 use std::io::Cursor;
 use std::panic::{AssertUnwindSafe, catch_unwind};
+use std::time::{Duration, Instant};
 
 use voxcue::files::{AudioReader, LabelTable, TableKind, Transcript, words_by_channel};
 use voxcue::{Error, Result, Samples};
@@ -59,7 +60,9 @@ fn fuzz(rounds: u64, mut pool: Vec<Vec<u8>>, read: impl Fn(&[u8]) -> Result<usiz
     let (mut random, mut outcomes) = (Random(setting("VOXCUE_FUZZ_SEED", 1)), HashSet::new());
     let tokens: Vec<&[u8]> = TOKENS.split(|&byte| byte == b' ').collect();
     pool.iter().for_each(|seed| assert!(read(seed).unwrap() > 0));
-    for _ in 0..setting("VOXCUE_FUZZ_ROUNDS", rounds) {
+    let (end, mut tried) = (Instant::now() + Duration::from_secs(setting("VOXCUE_FUZZ_SECONDS", 0)), 0);
+    while tried < rounds || Instant::now() < end {
+        tried += 1;
         let mutant = random.mutant(&pool, &tokens);
         let outcome = match peak_bytes(|| catch_unwind(AssertUnwindSafe(|| read(&mutant)))) {
             (Ok(Ok(count)), ..MOST_BYTES) => format!("{}", count.min(16 + count.max(1).ilog2() as usize)),
@@ -76,6 +79,7 @@ fn fuzz(rounds: u64, mut pool: Vec<Vec<u8>>, read: impl Fn(&[u8]) -> Result<usiz
             pool.push(mutant);
         }
     }
+    println!("{tried} mutants had {} kinds of outcome", outcomes.len());
     assert!(outcomes.len() >= 5, "the mutants hardly differ: {outcomes:?}");
 }
 

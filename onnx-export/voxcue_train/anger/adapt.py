@@ -46,7 +46,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--false-alarms", type=options.share, metavar="RATE",
         help="the share of calm clips that may be called angry (default: at most 5%%)")  # fmt: skip
     add("--epochs", type=options.whole(1), default=40, metavar="N", help="(default: 40)")
-    add("--learning-rate", type=options.positive, default=1e-3, metavar="RATE", help="(default: 0.001)")
+    add("--learning-rate", type=options.positive, default=3e-4, metavar="RATE", help="(default: 0.0003)")
     options.add_run_options(parser)
 
 

@@ -71,8 +71,11 @@ impl MelAnalyser {
 #[multiversion(targets("x86_64+avx2+fma"))]
 fn analyse(analyser: &mut MelAnalyser, frame: &[f32]) -> MelFrame {
     let mut values = [0.0; STATIC];
-    let mean = vector::sum(frame) / frame.len() as f32;
-    values[BANDS] = vector::sum_pairs(frame, frame, |x, _| (x - mean) * (x - mean)) / frame.len() as f32;
+    // Two halves at a time, which halves the chain of additions that wait for each other.
+    let (early, late) = frame.split_at(frame.len() / 2);
+    let mean = vector::sum_pairs(early, late, |a, b| a + b) / frame.len() as f32;
+    let squares = |a: f32, b: f32| (a - mean) * (a - mean) + (b - mean) * (b - mean);
+    values[BANDS] = vector::sum_pairs(early, late, squares) / frame.len() as f32;
     analyser.tables.spectrum.power(frame, mean, &mut analyser.scratch, &mut analyser.power);
     analyser.tables.bank.apply(&analyser.power, &mut values[..BANDS]);
     for value in &mut values {

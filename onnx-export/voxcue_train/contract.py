@@ -62,6 +62,11 @@ class Contract:
             del entries["caution"]
         return {_PREFIX + key: str(value) for key, value in entries.items()}
 
+    def write_to(self, model: onnx.ModelProto) -> None:
+        """Replaces any contract that `model` had."""
+        others = {entry.key: entry.value for entry in model.metadata_props if not entry.key.startswith(_PREFIX)}
+        onnx.helper.set_model_props(model, others | self.metadata())
+
     @classmethod
     def of(cls, model: onnx.ModelProto) -> Self:
         """The contract of a model that the library has accepted."""
@@ -119,8 +124,7 @@ def export(
 
 def save(model: onnx.ModelProto, contract: Contract, path: Path) -> None:
     """Writes a finished graph under `contract`, which replaces any that it had."""
-    others = {entry.key: entry.value for entry in model.metadata_props if not entry.key.startswith(_PREFIX)}
-    onnx.helper.set_model_props(model, others | contract.metadata())
+    contract.write_to(model)
     onnx.checker.check_model(model)
     atomic.write(path, model.SerializeToString())
 

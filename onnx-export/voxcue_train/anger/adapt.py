@@ -80,10 +80,11 @@ def run(args: argparse.Namespace) -> None:
     if args.false_alarms is None:
         threshold = max(threshold, _BALANCED)
     corpora = tuple(dict.fromkeys([*old.corpora, *(clip.corpus for clip in own)]))
-    new = replace(old, name=f"{old.name}-adapted", thresholds=moved(old.thresholds, threshold), corpora=corpora)
+    model = calibration.added_to(model, len(old.labels))
+    thresholds = moved(old.thresholds, threshold)
+    new = replace(Contract.of(model), name=f"{old.name}-adapted", thresholds=thresholds, corpora=corpora)
     path = args.out / "model.onnx"
-    # The slope was fitted on scores from which the caution had been taken.
-    save(calibration.added_to(model, len(new.labels)), replace(new, caution=calibration.slope * old.caution), path)
+    save(model, new, path)
 
     judged, before, after = (test, before[len(own) :], _served(path, test)) if test else (own, before, unheard)
     was = verdicts.outcomes(judged, anger_of(before, old.thresholds), old.thresholds["angry"])

@@ -2,7 +2,7 @@
 
 import copy
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from scipy.special import expit, logit, softmax
 from sklearn.linear_model import LogisticRegression
 
+from ..contract import Contract
 from ..errors import InputError
 from . import ANGRY, GARBAGE, NOT_ANGRY
 from .clips import Clip
@@ -58,6 +59,9 @@ class Calibration:
                 names[:] = [raw if name == "logits" else name for name in names]
         model.graph.initializer.extend(map(onnx.numpy_helper.from_array, self._map(classes), constants))
         model.graph.node.append(onnx.helper.make_node("Gemm", [raw, *constants], ["logits"]))
+        # The slope was fitted on scores from which the library had taken the caution.
+        terms = Contract.of(model)
+        replace(terms, caution=self.slope * terms.caution).write_to(model)
         return model
 
     def _map(self, classes: int) -> tuple[NDArray[np.float32], NDArray[np.float32]]:

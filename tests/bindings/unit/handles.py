@@ -197,4 +197,6 @@ def test_the_onnxruntime_package_runs_the_default_model_beside_the_library(engin
     rows = voxcue.features(SPEECH[RATE : 2 * RATE], RATE)
     session = onnxruntime.InferenceSession(voxcue.default_model("anger"))
     odds = np.exp(session.run(["logits"], {"features": rows[None]})[0][0])
-    assert engine.score_anger(rows).anger == pytest.approx(odds[1] / odds.sum(), abs=1e-4)
+    caution = float(session.get_modelmeta().custom_metadata_map["voxcue.caution"])
+    scored = engine.score_anger(rows)
+    assert scored.anger / scored.not_angry == pytest.approx(odds[1] / odds[0] * np.exp(-caution / 2), rel=1e-3)

@@ -65,16 +65,17 @@ impl Filter {
         Self { up, down, phases: phases.into(), window, lead, blocks: blocks.collect() }
     }
 
-    /// Streams of the same rates share one table, for as long as any of them lives.
+    /// Streams of the same rates share one table, for as long as any of them lives. The newest table stays, since a
+    /// folder's recordings mostly have one rate, and designing it can cost as much as analysing a short one.
     fn shared(from_hz: u32, to_hz: u32) -> Arc<Self> {
         type Tables = HashMap<(u32, u32), Weak<Filter>>;
-        static TABLES: LazyLock<Mutex<Tables>> = LazyLock::new(Mutex::default);
-        let mut tables = TABLES.lock().unwrap_or_else(PoisonError::into_inner);
+        static TABLES: LazyLock<Mutex<(Tables, Option<Arc<Filter>>)>> = LazyLock::new(Mutex::default);
+        let (tables, newest) = &mut *TABLES.lock().unwrap_or_else(PoisonError::into_inner);
         tables.get(&(from_hz, to_hz)).and_then(Weak::upgrade).unwrap_or_else(|| {
             let filter = Arc::new(Self::design(from_hz, to_hz));
             tables.retain(|_, table| table.strong_count() > 0);
             tables.insert((from_hz, to_hz), Arc::downgrade(&filter));
-            filter
+            newest.insert(filter).clone()
         })
     }
 }

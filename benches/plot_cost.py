@@ -15,7 +15,9 @@ def main() -> None:
     for name, cost_ms, uar, _ in rows:
         point = (float(cost_ms), float(uar))
         axes.scatter(*point, color="#d6332f" if name.startswith("voxcue") else "#667085")
-        axes.annotate(name, point, xytext=(0, 7), textcoords="offset points", ha="center")
+        axes.annotate(
+            name, point, xytext=(0, -15 if name.startswith("voxcue ") else 7), textcoords="offset points", ha="center"
+        )
     axes.set(xscale="log", xlim=(0.1, 500), ylim=(50, 80), xlabel="CPU ms an audio second")
     axes.set_ylabel("Mean UAR on ravdess and nemo, %")
     axes.spines[["top", "right"]].set_visible(False)

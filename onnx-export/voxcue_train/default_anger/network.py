@@ -1,5 +1,7 @@
 """The default anger network: a small convolutional net on a window of log-mel rows."""
 
+from abc import ABC, abstractmethod
+
 import torch
 from torch import Tensor, nn
 
@@ -31,7 +33,7 @@ def picture(features: Tensor) -> Tensor:
     return torch.relu(bands - (bands.amax((2, 3), keepdim=True) - _RANGE_NEPERS))
 
 
-class Stepped(nn.Module):
+class Stepped(nn.Module, ABC):
     """Maps a window of rows to its logits and its weight in the utterance. A subclass says how it is heard."""
 
     def __init__(self) -> None:
@@ -39,9 +41,9 @@ class Stepped(nn.Module):
         self.logits = nn.Linear(EMBEDDING_WIDTH, len(LABELS))
         self.weight = nn.Linear(EMBEDDING_WIDTH, 1)
 
+    @abstractmethod
     def embed(self, features: Tensor) -> Tensor:
         """What the heads see of each window."""
-        raise NotImplementedError
 
     def heads(self, embedding: Tensor) -> tuple[Tensor, Tensor]:
         """Logits and weight."""
